@@ -6,10 +6,10 @@ import re
 from functools import cache
 from pathlib import Path
 
-from gametree.teaching import grade_command
-from gametree.teaching.assignments import Assignment
 from gametree.teaching.cli import main
-from gametree.teaching.running import Result, Runner
+from gametree.teaching.grading import grade_command
+from gametree.teaching.grading.assignments import Assignment
+from gametree.teaching.grading.running import Result, Runner
 
 SOURCE = Path(__file__).parent.parent / "solutions"
 assignment = cache(Assignment)

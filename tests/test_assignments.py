@@ -10,8 +10,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from gametree.teaching.assignments import Assignment
 from gametree.teaching.cli import main
+from gametree.teaching.grading.assignments import Assignment
 
 ROOT = Path(__file__).parent.parent
 NAMES = ["search", "heuristics", "minimax", "alpha-beta", "connect-four"]

@@ -7,9 +7,9 @@ import pytest
 import gametree as gt
 from gametree.algorithms import KINDS
 from gametree.teaching.cli import main
-from gametree.teaching.exam_classic import PARTS
-from gametree.teaching.exam_pages import Exam
-from gametree.teaching.exam_plan import Planned
+from gametree.teaching.exams.classic import PARTS
+from gametree.teaching.exams.pages import Exam
+from gametree.teaching.exams.plan import Planned
 from gametree.tutor.by_hand.questions import LEVELS
 
 LESSON = Path(__file__).parents[1] / "notebooks" / "09-exam-practice.ipynb"

@@ -9,8 +9,8 @@ import zipfile
 
 import pytest
 
-from gametree.teaching import collecting, running
 from gametree.teaching.cli import main
+from gametree.teaching.grading import collecting, running
 from tools.classroom import (
     ACCIDENTS,
     FULL_MARKS,

@@ -11,11 +11,11 @@ import pytest
 import yaml
 from bs4 import BeautifulSoup
 
-from gametree.teaching import site_packages
 from gametree.teaching.cli import main
-from gametree.teaching.site_markdown import prose
-from gametree.teaching.site_pages import Site
-from gametree.teaching.site_requests import answer
+from gametree.teaching.site import packages as site_packages
+from gametree.teaching.site.markdown import prose
+from gametree.teaching.site.pages import Site
+from gametree.teaching.site.requests import answer
 from gametree.tutor.by_hand.questions import QUESTION_KINDS
 
 ROOT = Path(__file__).parent.parent

@@ -2,7 +2,7 @@
 
 import json
 
-from gametree.teaching.site_requests import answer
+from gametree.teaching.site.requests import answer
 
 
 def asked(do, **form):

@@ -9,12 +9,12 @@ from html import unescape
 
 import pytest
 
-from gametree.teaching.assignments import Assignment
-from gametree.teaching.collecting import Upload
-from gametree.teaching.feedback_pages import student_page, written_page
-from gametree.teaching.notebooks import cells_of
-from gametree.teaching.running import Runner
-from gametree.teaching.submissions import Submission, read_submission
+from gametree.teaching.grading.assignments import Assignment
+from gametree.teaching.grading.collecting import Upload
+from gametree.teaching.grading.feedback_pages import student_page, written_page
+from gametree.teaching.grading.notebooks import cells_of
+from gametree.teaching.grading.running import Runner
+from gametree.teaching.grading.submissions import Submission, read_submission
 from gametree.teaching.typed_answers import COMPUTED
 from tools.classroom import BLANK, ROOT, Script
 

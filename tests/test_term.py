@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 from marking_desk import Desk
 
-from gametree.teaching.ledger import Ledger
-from gametree.teaching.running import Runner
-from gametree.teaching.sheet import Sheet
+from gametree.teaching.grading.ledger import Ledger
+from gametree.teaching.grading.running import Runner
+from gametree.teaching.grading.sheet import Sheet
 
 IN_EXCEL = {"007": "7", "123456789012": "1.23457E+11", "123456789013": "1.23457E+11"}
 STUDENTS = st.sampled_from([*IN_EXCEL, "李明"])

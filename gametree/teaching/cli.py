@@ -10,15 +10,10 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from gametree.errors import GametreeError, ReadingWarning
-from gametree.teaching import (
-    exam_command,
-    grade_command,
-    init_command,
-    release_command,
-    site_command,
-    step_command,
-    tournament_command,
-)
+from gametree.teaching import init_command, step_command
+from gametree.teaching.exams import exam_command
+from gametree.teaching.grading import grade_command, release_command, tournament_command
+from gametree.teaching.site import site_command
 
 COMMANDS = [
     step_command,

@@ -28,7 +28,7 @@ async function start(indexURL) {
     fetch("python.zip").then((response) => response.arrayBuffer()),
   ]);
   pyodide.unpackArchive(archive, "zip");
-  return pyodide.pyimport("gametree.teaching.site_requests").answer;
+  return pyodide.pyimport("gametree.teaching.site.requests").answer;
 }
 
 let answer = null;

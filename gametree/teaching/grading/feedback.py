@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from gametree.teaching.assignments import Assignment
-from gametree.teaching.feedback_pages import student_page, written_page
 from gametree.teaching.files import replace_file
-from gametree.teaching.gradebook import Graded
-from gametree.teaching.rosters import MOODLE_FILE, Person
-from gametree.teaching.tables import number
+from gametree.teaching.grading.assignments import Assignment
+from gametree.teaching.grading.feedback_pages import student_page, written_page
+from gametree.teaching.grading.gradebook import Graded
+from gametree.teaching.grading.rosters import MOODLE_FILE, Person
+from gametree.teaching.grading.tables import number
 
 OUR_TITLE = re.compile(rb"<title>[^<]*: feedback for ")
 

@@ -21,7 +21,7 @@ START = "import signal; signal.signal(signal.SIGINT, signal.SIG_DFL); import {0}
 class Nursery:
     """It runs one worker at a time, in `folder`/home, on the job in `folder`/job."""
 
-    module = "gametree.teaching.worker"
+    module = "gametree.teaching.grading.worker"
     pipes = subprocess.DEVNULL  # for its input and output
 
     def __init__(self) -> None:
@@ -86,7 +86,7 @@ def new_nursery() -> Nursery:
 
 def serve() -> None:
     """Reads a folder from each line, and answers with a worker's id and then its exit status."""
-    from gametree.teaching import worker
+    from gametree.teaching.grading import worker
 
     worker.warm_up()
     for line in sys.stdin.buffer:

@@ -16,11 +16,11 @@ from typing import Any
 from weakref import finalize
 
 from gametree.errors import GametreeError
-from gametree.teaching.assignments import Assignment
 from gametree.teaching.files import replace_file
-from gametree.teaching.nursery import Nursery, new_nursery
-from gametree.teaching.submissions import Submission
-from gametree.teaching.worker import OUT_OF_MEMORY
+from gametree.teaching.grading.assignments import Assignment
+from gametree.teaching.grading.nursery import Nursery, new_nursery
+from gametree.teaching.grading.submissions import Submission
+from gametree.teaching.grading.worker import OUT_OF_MEMORY
 
 MOST_BYTES, MOST_RESTARTS = 2_000_000_000, 12
 FATES = {
@@ -134,5 +134,5 @@ class Runner:
 @cache
 def _code_digest() -> str:
     """The version number is not enough, as the code changes between releases."""
-    files = sorted(Path(__file__).parent.parent.rglob("*.py"))
+    files = sorted(Path(__file__).parents[2].rglob("*.py"))
     return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

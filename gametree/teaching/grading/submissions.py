@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
-from gametree.teaching.assignments import Assignment, Part, rules_of
 from gametree.teaching.cell_code import statements, syntax_fault
-from gametree.teaching.collecting import Upload
-from gametree.teaching.notebooks import Cell, literal_assignments
+from gametree.teaching.grading.assignments import Assignment, Part, rules_of
+from gametree.teaching.grading.collecting import Upload
+from gametree.teaching.grading.notebooks import Cell, literal_assignments
 
 
 @dataclass

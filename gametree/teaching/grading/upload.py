@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 
 from gametree.errors import GametreeError, suggestion
-from gametree.teaching.assignments import Assignment
-from gametree.teaching.gradebook import Graded
-from gametree.teaching.rosters import Roster
-from gametree.teaching.tables import Table, as_cell, defused, number
+from gametree.teaching.grading.assignments import Assignment
+from gametree.teaching.grading.gradebook import Graded
+from gametree.teaching.grading.rosters import Roster
+from gametree.teaching.grading.tables import Table, as_cell, defused, number
 
 TEST_STUDENT = ("Student, Test", "Test Student")  # Canvas adds it for "Student View"
 

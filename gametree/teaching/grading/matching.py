@@ -7,9 +7,9 @@ mark on the wrong student is not.
 import re
 from collections.abc import Callable
 
-from gametree.teaching.ledger import Entry, Work
-from gametree.teaching.rosters import Roster, Sender, sender
-from gametree.teaching.tables import is_resaved, number
+from gametree.teaching.grading.ledger import Entry, Work
+from gametree.teaching.grading.rosters import Roster, Sender, sender
+from gametree.teaching.grading.tables import is_resaved, number
 
 CLOCK_SLACK = 24 * 3600  # a zip's times have no zone
 COPY_NUMBER = re.compile(r"(?:-| ?\()(\d{1,3})\)?\.ipynb$")

@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from gametree.algorithms import ALGORITHMS, KINDS, ROWS
 from gametree.games.tree import Tree
-from gametree.teaching.site_packages import PYODIDE
+from gametree.teaching.site.packages import PYODIDE
 from gametree.tutor.by_hand import drill_session
 from gametree.tutor.by_hand.questions import QUESTION_KINDS
 from gametree.views import stepper_html

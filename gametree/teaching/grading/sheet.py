@@ -7,9 +7,16 @@ from hashlib import sha256
 from pathlib import Path
 
 from gametree.errors import GametreeError
-from gametree.teaching.assignments import Assignment
-from gametree.teaching.ledger import Entry, Row
-from gametree.teaching.tables import Table, defused, is_resaved, number, read_table, restored
+from gametree.teaching.grading.assignments import Assignment
+from gametree.teaching.grading.ledger import Entry, Row
+from gametree.teaching.grading.tables import (
+    Table,
+    defused,
+    is_resaved,
+    number,
+    read_table,
+    restored,
+)
 
 STAMP = "row_stamp"
 STAMPED = re.compile(r"(?P<assignment>.+)#(?P<digest>[0-9a-f]{10}|)-[0-9a-f]{12}")

@@ -10,7 +10,7 @@ from typing import Any
 
 from gametree.errors import GametreeError, suggestion
 from gametree.teaching.cell_code import statements
-from gametree.teaching.notebooks import Cell, cells_of, literal_assignments
+from gametree.teaching.grading.notebooks import Cell, cells_of, literal_assignments
 
 CODE_STUB = "...  # your code here"  # nbgrader's own raises, which would stop a blank exercise
 COLUMNS = ("student", "score", "out_of", "status", "file", "total")

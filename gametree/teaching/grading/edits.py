@@ -6,12 +6,12 @@ what was typed into it, and undoes nothing.
 
 from copy import deepcopy
 
-from gametree.teaching.collecting import LITTER
-from gametree.teaching.first_release import OldFolder
-from gametree.teaching.ledger import Entry, Row, Work
-from gametree.teaching.sheet import STAMP, Sheet, checksum, digest_in
-from gametree.teaching.submissions import Submission
-from gametree.teaching.tables import as_cell, is_resaved, number
+from gametree.teaching.grading.collecting import LITTER
+from gametree.teaching.grading.first_release import OldFolder
+from gametree.teaching.grading.ledger import Entry, Row, Work
+from gametree.teaching.grading.sheet import STAMP, Sheet, checksum, digest_in
+from gametree.teaching.grading.submissions import Submission
+from gametree.teaching.grading.tables import as_cell, is_resaved, number
 
 SUMS = ("score", "out_of", "total")
 LASTING_FLAGS = ("blank ID", "another ", "unreadable", "time-out", "out of memory", "crash")

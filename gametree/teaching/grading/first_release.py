@@ -7,8 +7,8 @@ from contextlib import suppress
 from html import unescape
 from pathlib import Path
 
-from gametree.teaching.ledger import Row, Work
-from gametree.teaching.submissions import Submission
+from gametree.teaching.grading.ledger import Row, Work
+from gametree.teaching.grading.submissions import Submission
 
 MEMO = ".results/last-written.json"
 PAGE = re.compile(

@@ -9,18 +9,22 @@ from pathlib import Path
 from typing import Any
 
 from gametree.errors import GametreeError
-from gametree.teaching.arguments import add_class_arguments
-from gametree.teaching.assignments import Assignment
-from gametree.teaching.collecting import collect
-from gametree.teaching.feedback import write_feedback, write_moodle_zip, write_written_answers
-from gametree.teaching.gradebook import Gradebook, Graded
-from gametree.teaching.ledger import Row, Work
-from gametree.teaching.rosters import Roster, read_roster
-from gametree.teaching.running import Result, Runner
-from gametree.teaching.sheet import STAMP
-from gametree.teaching.submissions import Submission, read_submission
-from gametree.teaching.tables import as_cell
-from gametree.teaching.upload import choose_column, write_upload
+from gametree.teaching.grading.arguments import add_class_arguments
+from gametree.teaching.grading.assignments import Assignment
+from gametree.teaching.grading.collecting import collect
+from gametree.teaching.grading.feedback import (
+    write_feedback,
+    write_moodle_zip,
+    write_written_answers,
+)
+from gametree.teaching.grading.gradebook import Gradebook, Graded
+from gametree.teaching.grading.ledger import Row, Work
+from gametree.teaching.grading.rosters import Roster, read_roster
+from gametree.teaching.grading.running import Result, Runner
+from gametree.teaching.grading.sheet import STAMP
+from gametree.teaching.grading.submissions import Submission, read_submission
+from gametree.teaching.grading.tables import as_cell
+from gametree.teaching.grading.upload import choose_column, write_upload
 from gametree.tracing.wording import listed, plural
 from gametree.tutor.mistakes import MISTAKES
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import gametree as gt
-from gametree.teaching.exam_classic import MINIMAX, PARTS, PRUNING, Part
-from gametree.teaching.exam_plan import CLASSIC, Planned, in_question
+from gametree.teaching.exams.classic import MINIMAX, PARTS, PRUNING, Part
+from gametree.teaching.exams.plan import CLASSIC, Planned, in_question
 from gametree.tracing.value_text import number
 from gametree.tracing.wording import listed
 from gametree.tutor.by_hand.base import Question, SchemeRow, Worked
@@ -55,7 +55,7 @@ class Exam:
         heading = f"{title}: variant {self.variant}"
         values = {"exam": self, "heading": heading, "number": number}
         if suffix == ".tex":
-            from gametree.teaching.exam_latex import render_latex  # which loads fontTools
+            from gametree.teaching.exams.latex import render_latex  # which loads fontTools
 
             return render_latex(f"exam_{name}.tex", **values)
         in_css = re.sub(r"[^\w :]", lambda found: f"\\{ord(found[0]):x} ", heading)

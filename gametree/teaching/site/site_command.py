@@ -7,8 +7,8 @@ from typing import Any
 
 from gametree.errors import GametreeError
 from gametree.teaching.init_command import COURSE
-from gametree.teaching.site_folder import SiteFolder
-from gametree.teaching.site_packages import PACKAGES, fetch
+from gametree.teaching.site.folder import SiteFolder
+from gametree.teaching.site.packages import PACKAGES, fetch
 from gametree.tracing.wording import plural
 
 
@@ -24,7 +24,7 @@ def add_to(commands: Any) -> None:
 
 
 def run(given: argparse.Namespace) -> None:
-    from gametree.teaching.site_pages import Site  # slow to load, and no other command needs it
+    from gametree.teaching.site.pages import Site  # slow to load, and no other command needs it
 
     course = Path.cwd() if Path("notebooks").is_dir() else COURSE
     if (course / "notebooks").is_relative_to(given.out.resolve()):

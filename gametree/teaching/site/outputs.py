@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from gametree.teaching.site_markdown import prose
+from gametree.teaching.site.markdown import prose
 from gametree.tutor.by_hand.questions import QUESTION_KINDS
 from gametree.views.pictures.picture import SMALLEST_SCALE, svg_width
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from gametree.errors import GametreeError
-from gametree.teaching.tables import Table, number, read_table
+from gametree.teaching.grading.tables import Table, number, read_table
 
 CANVAS_FILE = re.compile(r"(?:^|[_/])(?=(LATE_|late_)?(\d+|anon_[^\W_]{5})_(\d+)_)")
 MOODLE_FILE = re.compile(r"([^/]*)_(\d+)(_assignsubmission_[a-z]+(?:_(?=/))?)")

@@ -8,7 +8,7 @@ import random
 from pathlib import Path
 from typing import Any
 
-from gametree.teaching.worker import Worker, limit_resources
+from gametree.teaching.grading.worker import Worker, limit_resources
 from gametree.tracing.matches.seats import Forfeit, Seat
 
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from gametree.errors import GametreeError
 from gametree.teaching.files import replace_file
-from gametree.teaching.running import Result
-from gametree.teaching.submissions import Submission
-from gametree.teaching.tables import number
+from gametree.teaching.grading.running import Result
+from gametree.teaching.grading.submissions import Submission
+from gametree.teaching.grading.tables import number
 
 FORMAT = 1
 Row = dict[str, str]

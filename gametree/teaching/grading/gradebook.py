@@ -5,14 +5,14 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from gametree.errors import GametreeError
-from gametree.teaching.assignments import Assignment
-from gametree.teaching.edits import take_edits
-from gametree.teaching.first_release import MEMO, OldFolder
-from gametree.teaching.ledger import Entry, Ledger, Row, Work, read_ledger
-from gametree.teaching.matching import Matcher
-from gametree.teaching.rosters import Person, Roster, sender
-from gametree.teaching.sheet import STAMP, STAMPED, read_sheet, stamp
-from gametree.teaching.tables import as_cell, number
+from gametree.teaching.grading.assignments import Assignment
+from gametree.teaching.grading.edits import take_edits
+from gametree.teaching.grading.first_release import MEMO, OldFolder
+from gametree.teaching.grading.ledger import Entry, Ledger, Row, Work, read_ledger
+from gametree.teaching.grading.matching import Matcher
+from gametree.teaching.grading.rosters import Person, Roster, sender
+from gametree.teaching.grading.sheet import STAMP, STAMPED, read_sheet, stamp
+from gametree.teaching.grading.tables import as_cell, number
 
 
 @dataclass

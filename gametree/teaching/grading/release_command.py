@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from gametree.errors import GametreeError
-from gametree.teaching.assignments import Assignment, names_in
 from gametree.teaching.files import replace_file
-from gametree.teaching.trial_run import faults_in
+from gametree.teaching.grading.assignments import Assignment, names_in
+from gametree.teaching.grading.trial_run import faults_in
 
 WORKED_ON = re.compile(r'"STUDENT_ID = (\\"|\')(?!\1)')
 

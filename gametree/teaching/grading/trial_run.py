@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gametree.teaching.assignments import Assignment
-from gametree.teaching.collecting import Upload
-from gametree.teaching.running import Runner
-from gametree.teaching.submissions import read_submission
+from gametree.teaching.grading.assignments import Assignment
+from gametree.teaching.grading.collecting import Upload
+from gametree.teaching.grading.running import Runner
+from gametree.teaching.grading.submissions import read_submission
 
 SECONDS = 60  # more than `grade` gives by default, since its --seconds may allow a slow test
 

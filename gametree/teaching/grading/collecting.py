@@ -11,7 +11,7 @@ from time import mktime
 from zipfile import ZipFile, is_zipfile
 
 from gametree.errors import GametreeError
-from gametree.teaching.notebooks import Cell, cells_of
+from gametree.teaching.grading.notebooks import Cell, cells_of
 
 MOST_FILE_BYTES, MOST_ZIP_BYTES, MOST_FILES = 50_000_000, 1_000_000_000, 10_000
 LITTER = re.compile(

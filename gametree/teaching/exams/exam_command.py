@@ -8,8 +8,8 @@ from typing import Any
 
 from gametree.errors import GametreeError
 from gametree.paths.checks import CONVENTIONS
-from gametree.teaching.exam_pages import Exam
-from gametree.teaching.exam_plan import CHOICES, CLASSIC, MOST_QUESTIONS, SETTINGS, plan_of
+from gametree.teaching.exams.pages import Exam
+from gametree.teaching.exams.plan import CHOICES, CLASSIC, MOST_QUESTIONS, SETTINGS, plan_of
 from gametree.teaching.files import replace_file
 from gametree.teaching.step_command import branching
 from gametree.tracing.wording import plural

@@ -12,13 +12,13 @@ from typing import Any
 
 from gametree.errors import GametreeError
 from gametree.games.protocol import Game
-from gametree.teaching.arguments import add_class_arguments
-from gametree.teaching.assignments import Assignment
-from gametree.teaching.collecting import collect
-from gametree.teaching.entrants import Entrant
 from gametree.teaching.files import replace_file
-from gametree.teaching.submissions import read_submission
-from gametree.teaching.tables import Table, defused
+from gametree.teaching.grading.arguments import add_class_arguments
+from gametree.teaching.grading.assignments import Assignment
+from gametree.teaching.grading.collecting import collect
+from gametree.teaching.grading.entrants import Entrant
+from gametree.teaching.grading.submissions import read_submission
+from gametree.teaching.grading.tables import Table, defused
 from gametree.tracing.matches.hush import Hush
 from gametree.views.cross_table import Tournament, round_robin
 from gametree.views.templating import render

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from gametree.teaching.assignments import Assignment, Part
-from gametree.teaching.submissions import Submission
-from gametree.teaching.tables import number
+from gametree.teaching.grading.assignments import Assignment, Part
+from gametree.teaching.grading.submissions import Submission
+from gametree.teaching.grading.tables import number
 from gametree.teaching.templating import render
 
 ROUNDING = 0.00501  # the sheet holds marks to two decimal places

@@ -16,11 +16,11 @@ from time import monotonic
 from typing import IO, Any
 
 from gametree.games.protocol import Move, State
-from gametree.teaching.assignments import Assignment
-from gametree.teaching.nursery import Nursery
-from gametree.teaching.running import MOST_BYTES
-from gametree.teaching.submissions import Submission
-from gametree.teaching.worker import OUT_OF_MEMORY
+from gametree.teaching.grading.assignments import Assignment
+from gametree.teaching.grading.nursery import Nursery
+from gametree.teaching.grading.running import MOST_BYTES
+from gametree.teaching.grading.submissions import Submission
+from gametree.teaching.grading.worker import OUT_OF_MEMORY
 from gametree.tracing.matches.seats import Forfeit
 
 MOST_STOPS = 3  # in play, and as many again while its notebook runs
@@ -36,7 +36,7 @@ class Stopped(Forfeit):
 class TalkingNursery(Nursery):
     """Its worker takes requests, and replies, through pipes."""
 
-    module = "gametree.teaching.entrant_worker"
+    module = "gametree.teaching.grading.entrant_worker"
     pipes = subprocess.PIPE
 
 

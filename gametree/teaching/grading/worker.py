@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 
 import gametree
 from gametree.teaching.cell_code import compiled, parse, statements, syntax_fault
+from gametree.teaching.grading.verdicts import Verdict, beside_the_key, verdict_on
 from gametree.teaching.typed_answers import COMPUTED, TypedAnswers
-from gametree.teaching.verdicts import Verdict, beside_the_key, verdict_on
 from gametree.tracing.wording import listed, shortened
 from gametree.tutor.by_hand.marking import OUT_OF, Marking
 from gametree.views.templating import environment

@@ -12,10 +12,10 @@ from markupsafe import Markup
 
 from gametree.errors import GametreeError
 from gametree.notation.text import decoded
-from gametree.teaching import site_try_page
-from gametree.teaching.site_markdown import FORMATTER, code_html, name_headings, prose
-from gametree.teaching.site_outputs import Output, shown
-from gametree.teaching.site_packages import MATHJAX, PYODIDE
+from gametree.teaching.site import try_page
+from gametree.teaching.site.markdown import FORMATTER, code_html, name_headings, prose
+from gametree.teaching.site.outputs import Output, shown
+from gametree.teaching.site.packages import MATHJAX, PYODIDE
 from gametree.views.templating import render
 
 LITTER = (".*", "Untitled*", "*-Copy[0-9]*")
@@ -70,12 +70,12 @@ class Site:
             self._add(page.name, "site_page.html", page=page)
         self._add("index.html", "site_index.html", lessons=lessons, exercises=exercises, docs=docs)
         colours = FORMATTER.get_style_defs(".code").encode()
-        self.files["static/site.css"] = colours + site_try_page.static("site.css")
+        self.files["static/site.css"] = colours + try_page.static("site.css")
         if self.runs_python:
-            self.files |= site_try_page.files()
+            self.files |= try_page.files()
             notations = self.names.get("docs/notations.md")
             self._add(
-                "try.html", "site_try.html", notations=notations, **site_try_page.values(self.files)
+                "try.html", "site_try.html", notations=notations, **try_page.values(self.files)
             )
 
     def _find(self, pattern: str) -> list[str]:

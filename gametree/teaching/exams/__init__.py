@@ -1,0 +1,1 @@
+"""Exam papers to print, with their keys."""

@@ -1,0 +1,1 @@
+"""Assignments: handing them out, grading them, and playing a class's tournament."""
