@@ -22,9 +22,9 @@ class EntrantWorker(Worker):
 
     def serve(self) -> None:
         def player(game: Any, state: Any) -> Any:
-            return self.given["entrant"](self.own)(game, state)
+            return self.notebook.given["entrant"](self.notebook.own)(game, state)
 
-        seat = Seat(player, self.given["GAME"], self.given["NODES"], timed=False)
+        seat = Seat(player, self.notebook.given["GAME"], self.notebook.given["NODES"], timed=False)
         while True:
             state, moves, seed = pickle.load(self.requests)
             random.seed(seed)
