@@ -1,10 +1,7 @@
 """`gametree grade`: marks, feedback and the class's commonest mistakes."""
 
 import argparse
-import os
-import sys
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +19,7 @@ from gametree.teaching.grading.ledger import Row, Work
 from gametree.teaching.grading.rosters import Roster, read_roster
 from gametree.teaching.grading.running import Result, Runner
 from gametree.teaching.grading.sheet import STAMP
-from gametree.teaching.grading.submissions import Submission, read_submission
+from gametree.teaching.grading.submissions import read_submission
 from gametree.teaching.grading.tables import as_cell
 from gametree.teaching.grading.upload import choose_column, write_upload
 from gametree.tracing.wording import listed, plural
@@ -95,7 +92,7 @@ def _graded_batch(assignment: Assignment, given: argparse.Namespace) -> list[Wor
     source, roster = given.submissions.resolve(), given.roster and given.roster.resolve()
     uploads = [u for u in collect(given.submissions, given.out) if source / u.file != roster]
     submissions = [read_submission(upload, assignment) for upload in uploads]
-    results = _grade_all(Runner(assignment, given.seconds, given.out / ".results"), submissions)
+    results = Runner(assignment, given.seconds, given.out / ".results").results(submissions)
     return [
         Work(submission, result, _marks(assignment, result), u.digest, u.modified, str(source))
         for u, submission, result in zip(uploads, submissions, results, strict=True)
@@ -106,25 +103,6 @@ def _marks(assignment: Assignment, result: Result) -> Row:
     shares = {name: verdict["share"] for name, verdict in result.parts.items()}
     automatic = (part for part in assignment.parts if not part.written)
     return {part.name: as_cell(part.points * shares.get(part.name, 0)) for part in automatic}
-
-
-def _grade_all(runner: Runner, submissions: list[Submission]) -> list[Result]:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    with ThreadPoolExecutor(cores) as pool:  # each thread only waits for a process
-        try:
-            results = [pool.submit(runner.result, submission) for submission in submissions]
-            for done, finished in enumerate(as_completed(results), 1):
-                finished.result()
-                last = done == len(results)
-                if sys.stderr.isatty() or done % 10 == 0 or last:
-                    end = "\r" if sys.stderr.isatty() and not last else "\n"
-                    print(f"Graded {done} of {len(results)}", end=end, file=sys.stderr, flush=True)
-        except BaseException:
-            runner.stopping.set()
-            pool.shutdown(cancel_futures=True)
-            print("\nStopped. Run the same command to carry on from here.", file=sys.stderr)
-            raise
-    return [result.result() for result in results]
 
 
 def _summarise(gradebook: Gradebook, batch: list[Work], graded: list[Graded]) -> None:

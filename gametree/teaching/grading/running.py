@@ -1,8 +1,11 @@
 """Runs a submission in a fresh process and a scratch folder, with limits on time and memory."""
 
 import json
+import os
 import shutil
+import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -36,6 +39,7 @@ KILLED = (-1, -2, -9, -15, 0xC000013A)  # by SIGHUP, SIGINT, SIGKILL or SIGTERM;
 class Result:
     parts: dict[str, dict[str, Any]] = field(default_factory=dict)  # share, text, mistake, html
     flags: list[str] = field(default_factory=list)
+    unfinished: bool = False  # the machine was at fault, so the marks cannot be trusted
 
 
 class Runner:
@@ -45,6 +49,24 @@ class Runner:
         self._idle: SimpleQueue[Nursery] = SimpleQueue()
         data = [file.read_bytes() for file in assignment.data_files]
         self.setting = f"{_code_digest()} {seconds} {sha256(b''.join(data)).hexdigest()}"
+
+    def results(self, submissions: list[Submission]) -> list[Result]:
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+        with ThreadPoolExecutor(cores) as pool:  # each thread only waits for a process
+            try:
+                results = [pool.submit(self.result, submission) for submission in submissions]
+                for done, finished in enumerate(as_completed(results), 1):
+                    finished.result()
+                    last = done == len(results)
+                    if sys.stderr.isatty() or done % 10 == 0 or last:
+                        end = "\r" if sys.stderr.isatty() and not last else "\n"
+                        print(f"Graded {done} of {len(results)}", end=end, file=sys.stderr)
+            except BaseException:
+                self.stopping.set()
+                pool.shutdown(cancel_futures=True)
+                print("\nStopped. Run the same command to carry on from here.", file=sys.stderr)
+                raise
+        return [result.result() for result in results]
 
     def result(self, submission: Submission) -> Result:
         """Each result is stored as it comes, so that a second run repeats nothing."""
@@ -59,7 +81,8 @@ class Runner:
         result = self._run(job)
         if self.stopping.is_set():
             raise KeyboardInterrupt
-        if not any(flag.startswith("interrupted") for flag in result.flags):
+        result.unfinished = any(flag.startswith("interrupted") for flag in result.flags)
+        if not result.unfinished:
             replace_file(stored, json.dumps(vars(result)))
         return result
 
