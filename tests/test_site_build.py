@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+from hashlib import sha256
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -12,8 +13,8 @@ import yaml
 from bs4 import BeautifulSoup
 
 from gametree.teaching.cli import main
+from gametree.teaching.markdown import prose
 from gametree.teaching.site import packages as site_packages
-from gametree.teaching.site.markdown import prose
 from gametree.teaching.site.pages import Site
 from gametree.teaching.site.requests import answer
 from gametree.tutor.by_hand.questions import QUESTION_KINDS
@@ -102,6 +103,17 @@ def test_a_rebuild_removes_only_its_own_files():
     assert build() == 0
     assert {p.stem for p in Path("site").glob("*.html")} == {"index", "kept", "notes", "edited"}
     assert "Changed" in Path("site/kept.html").read_text("utf-8")
+
+
+def test_the_manifest_of_an_earlier_release_is_read():
+    lesson("one")
+    for name in "one", "dropped":
+        write(f"site/{name}.html", "old")
+    old = sha256(b"old").hexdigest()
+    write("site/.gametree-site", f"{old} dropped.html\n{old} one.html")
+    assert build() == 0
+    assert "Mine" in Path("site/one.html").read_text("utf-8")
+    assert not Path("site/dropped.html").exists()
 
 
 @pytest.mark.parametrize(

@@ -2,31 +2,26 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from io import BytesIO
-from typing import Any
 
-import mistune
+from bs4 import BeautifulSoup
 from markupsafe import Markup
 
-from gametree.teaching.formulas import formulas
+from gametree.teaching.markdown import prose
 from gametree.views.templating import environment
 
 LONGEST_FORMULA = 300
 
 
-class _Renderer(mistune.HTMLRenderer):
-    def image(self, text: str, url: str, title: str | None = None) -> str:
-        return f"<i>(A picture, in the notebook: {text or 'untitled'})</i>"
-
-    def formula(self, latex: str) -> str:
-        return _formula(latex.strip("$"))
-
-    inline_math = formula
-
-    def block_math(self, text: str) -> str:
-        return f"<p>{_formula(text)}</p>"
+def _markdown(text: str, trusted: bool = False) -> Markup:
+    soup = prose(text, trusted=trusted)
+    for image in soup.select("img"):
+        words = f"(A picture, in the notebook: {image.get('alt') or 'untitled'})"
+        image.replace_with(soup.new_tag("i", string=words))
+    for formula in soup.select("span.formula"):
+        formula.replace_with(BeautifulSoup(_formula(formula.text.strip("$")), "html.parser"))
+    return Markup(soup)
 
 
 @lru_cache
@@ -49,15 +44,11 @@ def _formula(latex: str) -> str:
     return str(image.format(latex, b64encode(svg.getvalue()).decode()))
 
 
-def _markdown(escape: bool) -> Callable[[str], Markup]:
-    plugins: list[Any] = ["table", "strikethrough", "math", formulas]
-    convert = mistune.create_markdown(renderer=_Renderer(escape=escape), plugins=plugins)
-    return lambda text: Markup(convert(text))
-
-
 _PAGES = environment()
-_PAGES.filters["markdown"] = _markdown(escape=True)
-_PAGES.filters["trusted_markdown"] = _markdown(escape=False)  # for the assignment's own text
+_PAGES.filters["markdown"] = _markdown
+_PAGES.filters["trusted_markdown"] = partial(
+    _markdown, trusted=True
+)  # for the assignment's own text
 _PAGES.filters["number"] = "{:g}".format
 
 

@@ -7,9 +7,10 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
+from bs4 import BeautifulSoup
 from markupsafe import Markup
 
-from gametree.teaching.site.markdown import prose
+from gametree.teaching.markdown import FORMULA, prose
 from gametree.tutor.by_hand.questions import QUESTION_KINDS
 from gametree.views.pictures.picture import SMALLEST_SCALE, svg_width
 
@@ -43,8 +44,18 @@ def shown(output: dict[str, Any], source: str) -> Output:
     if html:
         return Output(Markup(html))
     if markdown := data.get("text/markdown") or data.get("text/latex"):
-        return Output(Markup('<div class="prose">{}</div>').format(Markup(prose(markdown))))
+        return Output(Markup('<div class="prose">{}</div>').format(Markup(site_prose(markdown))))
     return Output(_picture(data, description) or _text(text))
+
+
+def site_prose(markdown: str) -> BeautifulSoup:
+    soup = prose(markdown)
+    for summary in soup.select("summary"):  # raw HTML to Markdown, but Jupyter typesets it
+        if re.search(FORMULA, summary.text):
+            summary["class"] = "formula"
+    for table in soup.select("table"):
+        table.wrap(soup.new_tag("div", attrs={"class": "scrolls"}))
+    return soup
 
 
 def _text(text: str) -> Markup:

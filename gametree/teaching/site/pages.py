@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,9 +13,9 @@ from markupsafe import Markup
 
 from gametree.errors import GametreeError
 from gametree.notation.text import decoded
+from gametree.teaching.markdown import FORMATTER, code_html
 from gametree.teaching.site import try_page
-from gametree.teaching.site.markdown import FORMATTER, code_html, name_headings, prose
-from gametree.teaching.site.outputs import Output, shown
+from gametree.teaching.site.outputs import Output, shown, site_prose
 from gametree.teaching.site.packages import MATHJAX, PYODIDE
 from gametree.views.templating import render
 
@@ -119,8 +120,8 @@ class Site:
         if cell["cell_type"] == "code":
             outputs = (shown(output, text) for output in cell.get("outputs", []))
             return Block(code_html(text), [output for output in outputs if output.html])
-        soup = prose(text)
-        name_headings(soup, anchors, as_jupyter=source not in self.docs)
+        soup = site_prose(text)
+        _name_headings(soup, anchors, as_jupyter=source not in self.docs)
         for tag in soup.select("a[href], [src]"):
             self._relink(tag, source, cell.get("attachments", {}))
         return Block(Markup(soup))
@@ -159,3 +160,12 @@ class Site:
     def _copy(self, source: str) -> str:
         self.files[source] = (self.course / source).read_bytes()
         return source
+
+
+def _name_headings(soup: BeautifulSoup, seen: Counter[str], as_jupyter: bool) -> None:
+    """Give each heading the anchor that it has in Jupyter, or else on GitHub."""
+    for heading in soup.select("h1, h2, h3, h4, h5, h6"):
+        name = heading.text if as_jupyter else re.sub(r"[^\w -]", "", heading.text).lower()
+        name = name.replace(" ", "-")
+        heading.attrs.setdefault("id", f"{name}-{seen[name]}" if seen[name] else name)
+        seen[name] += 1

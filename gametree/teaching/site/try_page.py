@@ -15,7 +15,7 @@ from gametree.tutor.by_hand import drill_session
 from gametree.tutor.by_hand.questions import QUESTION_KINDS
 from gametree.views import stepper_html
 
-LIBRARIES = {  # what site_requests.py comes to import, and the project that each is from
+LIBRARIES = {  # what requests.py comes to import, and the project that each is from
     "bs4": "beautifulsoup4",
     "jinja2": "jinja2",
     "markupsafe": "markupsafe",
