@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -70,6 +71,23 @@ def test_a_class_larger_than_a_group_plays_heats(tmp_path, capsys):
     standings = rows(tmp_path / "out/standings.csv")
     assert next(iter(standings)) == "best" and "Left out notes.txt" in capsys.readouterr().out
     assert [row["reached"] == "Final" for row in standings.values()] == [True] * 2 + [False] * 3
+
+
+def test_the_page_the_printed_table_and_the_csv_agree_on_ties(tmp_path, capsys):
+    hand_in(tmp_path, {f"s{n}": CONSTANT for n in range(5)})  # equal players share the points
+    assert run("tournament", tmp_path, "--group", 4, "--games", 2) == 0
+    printed, standings = capsys.readouterr().out, rows(tmp_path / "out/standings.csv")
+    page = (tmp_path / "out/index.html").read_text(encoding="utf-8")
+    assert page.count("so they share place 1") == 3 and printed.count("lots were drawn") == 2
+    for name, row in standings.items():
+        assert row["place"] == "1" and set(re.findall(rf">(\d+)\. {name}<", page)) == {"1"}
+        assert (f"\n1. {name} " in printed) == (row["reached"] == "Final")
+        assert name in row["tie_break"] and row["tie_break"] in page and row["tie_break"] in printed
+        assert row["tie_break"].endswith(f"{name} went on.") == (row["reached"] == "Final")
+    for replay in (tmp_path / "out/games").iterdir():
+        [anchor] = re.findall(r'href="\.\./index\.html#(.*?)"', replay.read_text("utf-8"))
+        table = page.partition(f'id="{anchor}"')[2].partition("<h2")[0]
+        assert f'href="games/{replay.name}"' in table
 
 
 @pytest.mark.parametrize(("name", "said"), [("minimax", "has no"), ("connect-four", "two or more")])

@@ -121,6 +121,14 @@ def test_each_opening_is_played_both_ways_and_the_better_player_ranks_first():
         assert (there.max, there.min, there.opening) == (back.min, back.max, back.opening)
 
 
+def test_equal_points_share_a_place():
+    players = {"a": gt.alphabeta, "bad": lambda game, state: None, "b": gt.alphabeta}
+    result = gt.tournament(players, gt.TicTacToe(), games=2)
+    assert [result.place(name) for name in players] == [1, 3, 1]
+    for shown in repr(result), result._repr_html_():
+        assert all(text in shown for text in ("1. a", "1. b", "3. bad", "share place 1"))
+
+
 class Pig:
     """Roll to add 1 to 3, or pass. A 3 earns another turn, and the first to 9 wins."""
 

@@ -1,6 +1,7 @@
 """A tournament, shown as a cross table."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 from gametree.errors import (
     GametreeError,
@@ -13,6 +14,7 @@ from gametree.games.protocol import Game
 from gametree.tracing.matches.referee import Contestant, Played, Referee
 from gametree.tracing.matches.scores import Score, score_of
 from gametree.tracing.matches.seats import Player, Seat
+from gametree.tracing.wording import listed
 from gametree.views.game_replay import GameReplay
 from gametree.views.progress import progress
 from gametree.views.templating import render
@@ -26,7 +28,7 @@ LEGEND = (
 
 
 class Tournament:
-    """`ranking` has the names, best first, and `games` every game. Ties keep the order given."""
+    """`ranking` has the names, best first, and `games` every game. Equal points share a place."""
 
     def __init__(self, game: Game, names: Sequence[str], games: list[Played]) -> None:
         self.game, self.games = game, games
@@ -41,6 +43,11 @@ class Tournament:
     def score(self, name: str, against: str | None = None) -> Score:
         """Against one opponent, or all: `.points`, `.games`, `.share`, `.low` and `.high`."""
         return score_of(name, self.between(name, against))
+
+    def place(self, name: str) -> int:
+        """Return 1 plus the number of players with more points, so places may run 1, 2, 2, 4."""
+        points = self.score(name).points
+        return 1 + sum(self.score(rival).points > points for rival in self.ranking)
 
     def replay(self, which: int | str, against: str | None = None) -> GameReplay:
         """Step through one game, by its number, or a player's games, by name."""
@@ -60,6 +67,7 @@ class Tournament:
             tournament=self,
             links={(a, b): to for pair, to in (links or {}).items() for a in pair for b in pair},
             legend=LEGEND,
+            ties=self._ties(),
             reasons=self._reasons(),
             style=front_end("theme.css", "tournament.css"),
         )
@@ -68,19 +76,27 @@ class Tournament:
         return self.html()
 
     def __repr__(self) -> str:
-        rows = [["", "Total", *(f"v {place}" for place in range(1, len(self.ranking) + 1))]]
-        for place, name in enumerate(self.ranking, 1):
+        rows = [["", "Total", *(f"v {_one_line(name)}" for name in self.ranking)]]
+        for name in self.ranking:
             cells = (self._cell(name, against) for against in (None, *self.ranking))
-            rows.append([f"{place}. {' '.join(name.split())}", *cells])
+            rows.append([f"{self.place(name)}. {_one_line(name)}", *cells])
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-        return "\n".join([*lines, LEGEND, *self._reasons()])
+        return "\n".join([*lines, LEGEND, *self._ties(), *self._reasons()])
 
     def _cell(self, name: str, against: str | None) -> str:
         if name == against:
             return "·"
         score = self.score(name, against)
         return f"{score.fraction} ({score.interval})"
+
+    def _ties(self) -> list[str]:
+        places = ((place, list(names)) for place, names in groupby(self.ranking, self.place))
+        return [
+            f"{listed(map(_one_line, names))} have equal points, so they share place {place}."
+            for place, names in places
+            if len(names) > 1
+        ]
 
     def _reasons(self) -> list[str]:
         """Why games ended early, each reason once."""
@@ -92,6 +108,10 @@ class Tournament:
         lines = [f"{_numbered(games)}: {reason}" for reason, games in numbers.items()]
         most = MOST_REASONS + len(self.ranking)
         return lines if len(lines) <= most else [*lines[:most], f"And {len(lines) - most} more."]
+
+
+def _one_line(name: str) -> str:
+    return " ".join(name.split())
 
 
 def _numbered(games: list[int]) -> str:

@@ -25,8 +25,12 @@ class GameReplay:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write one HTML file, which works offline."""
-        page = render("tournament_page.html", title="Replay", sections=[("", self._repr_html_())])
-        save_page(path, page)
+        save_page(path, self.page("Replay"))
+
+    def page(self, title: str, back: str = "") -> str:
+        """Return a whole HTML page. `back` is the address of the table that links to it."""
+        sections = [("", (), self._repr_html_())]
+        return render("tournament_page.html", title=title, back=back, sections=sections)
 
     def _repr_html_(self) -> str:
         games = [{"title": self._title(g), "frames": list(self._frames(g))} for g in self.games]

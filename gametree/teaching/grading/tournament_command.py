@@ -2,12 +2,10 @@
 
 import argparse
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import redirect_stdout
+from functools import partial
 from itertools import combinations, count
-from math import ceil
 from pathlib import Path
-from random import Random
 from typing import Any
 
 from gametree.errors import GametreeError
@@ -17,6 +15,7 @@ from gametree.teaching.grading.arguments import add_class_arguments
 from gametree.teaching.grading.assignments import Assignment
 from gametree.teaching.grading.collecting import collect
 from gametree.teaching.grading.entrants import Entrant
+from gametree.teaching.grading.heats import ONE_IN, Group, play_rounds
 from gametree.teaching.grading.submissions import read_submission
 from gametree.teaching.grading.tables import Table, defused
 from gametree.tracing.matches.hush import Hush
@@ -24,9 +23,7 @@ from gametree.views.cross_table import Tournament, round_robin
 from gametree.views.templating import render
 
 NEEDED = ("GAME", "NODES", "entrant")
-ONE_IN = 4  # of a heat go through
-COLUMNS = ["student", "reached", "place", "points", "games", "forfeits", "file"]
-Stage = dict[str, Tournament]  # its groups, by title
+COLUMNS = ["student", "reached", "place", "points", "games", "forfeits", "file", "tie_break"]
 
 
 def add_to(commands: Any) -> None:
@@ -55,10 +52,11 @@ def run(given: argparse.Namespace) -> None:
     game = _game_of(assignment)
     entrants, files = _entrants(assignment, given)
     given.out.mkdir(parents=True, exist_ok=True)  # so that a bad folder is refused before play
-    stages = list(_stages(entrants, game, given))
-    _write_pages(assignment.name, stages, given.out)
-    Table([COLUMNS, *_standings(stages, files)]).save(given.out / "standings.csv")
-    print(stages[-1]["Final"])
+    rounds = play_rounds(entrants, partial(_play, entrants, game, given), given.group, given.seed)
+    groups = [group for heats in reversed(list(rounds)) for group in heats]
+    _write_pages(assignment.name, groups, given.out)
+    Table([COLUMNS, *_standings(groups, files)]).save(given.out / "standings.csv")
+    print(*(group.tie_break for group in groups if group.tied), groups[0].table, sep="\n")
     print(f"Wrote index.html, games/ and standings.csv in {given.out}")
 
 
@@ -95,52 +93,43 @@ def _entrants(
     return entrants, {name: one.file for name, one in named.items()}
 
 
-def _stages(entrants: dict[str, Entrant], game: Game, given: argparse.Namespace) -> Iterator[Stage]:
-    def play(title: str, names: list[str]) -> Tournament:
-        print(f"{title}: {len(names)} players", flush=True)
-        try:
-            seats = {name: entrants[name] for name in names}
-            return round_robin(seats, game, given.games, f"{given.seed} {title}")
-        finally:
-            for name in names:
-                entrants[name].close()
-
-    dice = Random(given.seed)
-    names = sorted(sorted(entrants), key=lambda _: dice.random())
-    for number in count(1):
-        if (heats := ceil(len(names) / given.group)) == 1:
-            yield {"Final": play("Final", names)}
-            return
-        draw = {f"Round {number}, heat {heat + 1}": names[heat::heats] for heat in range(heats)}
-        stage = {title: play(title, group) for title, group in draw.items()}
-        yield stage
-        rankings = (heat.ranking for heat in stage.values())
-        names = [name for best in rankings for name in best[: ceil(len(best) / ONE_IN)]]
+def _play(
+    entrants: dict[str, Entrant],
+    game: Game,
+    given: argparse.Namespace,
+    title: str,
+    names: list[str],
+) -> Tournament:
+    print(f"{title}: {len(names)} players", flush=True)
+    try:
+        seats = {name: entrants[name] for name in names}
+        return round_robin(seats, game, given.games, f"{given.seed} {title}")
+    finally:
+        for name in names:
+            entrants[name].close()
 
 
-def _write_pages(name: str, stages: list[Stage], out: Path) -> None:
+def _write_pages(name: str, groups: list[Group], out: Path) -> None:
     sections, numbers = [], count(1)
-    for title, group in (item for stage in reversed(stages) for item in stage.items()):
-        links = {}
-        for pair in combinations(group.ranking, 2):
+    for position, group in enumerate(groups, 1):
+        links, back = {}, f"../index.html#table-{position}"
+        for pair in combinations(group.table.ranking, 2):
             links[frozenset(pair)] = link = f"games/{next(numbers)}.html"
-            replay = [("", group.replay(*pair)._repr_html_())]
-            page = render("tournament_page.html", title=" v ".join(pair), sections=replay)
-            replace_file(out / link, page)
-        sections.append((title, group.html(links)))
-    page = render("tournament_page.html", title=f"Tournament: {name}", sections=sections)
+            replace_file(out / link, group.table.replay(*pair).page(" v ".join(pair), back))
+        sections.append((group.title, group.notes, group.table.html(links)))
+    page = render("tournament_page.html", title=f"Tournament: {name}", back="", sections=sections)
     replace_file(out / "index.html", page)
 
 
-def _standings(stages: list[Stage], files: dict[str, str]) -> list[list[str]]:
-    """A row for each student, from the last group that they played in."""
+def _standings(groups: list[Group], files: dict[str, str]) -> list[list[str]]:
+    """Return a row for each student, from the last group that they played in."""
+    results = [(name, group) for group in groups for name in group.table.ranking]
+    results.sort(key=lambda result: (-result[1].round, -result[1].table.score(result[0]).share))
     rows: dict[str, list[str]] = {}
-    for stage in reversed(stages):
-        results = [(name, title, group) for title, group in stage.items() for name in group.ranking]
-        for name, title, group in sorted(results, key=lambda r: -r[2].score(r[0]).share):
-            score = group.score(name)
-            place = 1 + sum(group.score(rival).points > score.points for rival in group.ranking)
-            forfeits = sum(bool(g.reason) and not g.points(name) for g in group.between(name))
-            numbers = (f"{n:g}" for n in (place, score.points, score.games, forfeits))
-            rows.setdefault(name, [defused(name), title, *numbers, defused(files[name])])
+    for name, group in results:
+        table, score = group.table, group.table.score(name)
+        forfeits = sum(bool(game.reason) and not game.points(name) for game in table.between(name))
+        numbers = (f"{n:g}" for n in (table.place(name), score.points, score.games, forfeits))
+        ties = " ".join(heat.tie_break for heat in reversed(groups) if name in heat.tied)
+        rows.setdefault(name, [defused(name), group.title, *numbers, defused(files[name]), ties])
     return list(rows.values())
