@@ -65,6 +65,8 @@ def test_it_writes_a_page_and_figures(tmp_path):
         ([GRAPH, "--algorithm", "ucs"], "Pass --start 'S'"),
         (["missing.txt", "--algorithm", "minimax"], "no file missing.txt"),
         ([TREE, "--algorithm", "minimax", "--ties", "fifo"], "--ties does not apply"),
+        ([TREE, "--algorithm", "minimax", "--start", "S"], "--start does not apply"),
+        ([GRAPH, "--algorithm", "ucs", "--right-to-left"], "--right-to-left does not apply"),
         ([TREE, "--algorithm", "minimax", "--out", "tree.jpg"], "must end in"),
         ([TREE, "--algorithm", "minimax", "--out", "nowhere/tree.svg"], "folder exists"),
     ],

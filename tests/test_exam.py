@@ -27,7 +27,8 @@ def files(out):
 def test_the_default_is_the_classic_question_on_a_pinned_tree(tmp_path):
     assert exam(tmp_path) == 0
     written = files(tmp_path)
-    assert set(written) == {f"{stem}-00{n}.html" for stem in ("paper", "keys/key") for n in (1, 2)}
+    pages = {f"{stem}-00{n}.html" for stem in ("paper", "keys/key") for n in (1, 2)}
+    assert set(written) == {*pages, ".gametree-exam"}
     paper, key = written["paper-001.html"], written["keys/key-001.html"]
     assert gt.draw(gt.Tree([[13, 3, 8], [5, -8, 7], [-3, 15, 14]])).svg in paper
     for text in paper, key:
@@ -95,6 +96,7 @@ def test_a_rerun_may_add_variants(tmp_path):
     exam(tmp_path)
     (tmp_path / "notes.html").write_text("mine")
     before = files(tmp_path)
+    del before[".gametree-exam"]
     assert exam(tmp_path, variants=3) == 0
     assert before.items() < files(tmp_path).items()
 

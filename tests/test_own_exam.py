@@ -53,11 +53,7 @@ def test_an_own_question_leaves_the_generated_ones_as_they_were():
     assert "Order: S, E, A, C, D<" in page("keys/key-002.html")
 
 
-def test_a_rerun_accepts_a_redrawn_figure_but_not_a_changed_file():
-    assert exam("--seed", "1") == 0
-    paper = Path("out/paper-001.html")
-    paper.write_text(paper.read_text("utf-8").replace('width="', 'width="1'), "utf-8")
-    assert exam("--seed", "1", "--variants", "2") == 0
+def test_a_rerun_refuses_a_changed_file():
     own = "--out", "own", "--question", "ucs=roads.txt", "start=S", "goal=G"
     assert exam(*own) == exam(*own) == 0
     Path("roads.txt").write_text("S B_1 1\nS A 1\nA G 2\nB_1 A 2")

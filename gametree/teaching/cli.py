@@ -12,6 +12,7 @@ from importlib.metadata import version
 from gametree.errors import GametreeError, ReadingWarning
 from gametree.teaching import init_command, step_command
 from gametree.teaching.exams import exam_command
+from gametree.teaching.flags import FLAGS, flag_for
 from gametree.teaching.grading import grade_command, release_command, tournament_command
 from gametree.teaching.site import site_command
 
@@ -24,9 +25,7 @@ COMMANDS = [
     exam_command,
     site_command,
 ]
-KEYWORD = re.compile(
-    r"\b(root|branching|start|goal|directed|ties|repeats|goal_test|limit)=(\[.*?\]|True)?"
-)
+KEYWORD = re.compile(rf"\b({'|'.join(FLAGS)}|limit)=(\[.*?\]|True)?")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -70,7 +69,7 @@ def _complain(message: str) -> None:
 
 def _as_flag(keyword: re.Match[str]) -> str:
     """Errors name Python's keywords, and here the cure is a flag."""
-    flag, value = "--" + keyword[1].replace("_", "-"), keyword[2] or ""
+    flag, value = flag_for(keyword[1]), keyword[2] or ""
     if value == "True" or keyword.string[keyword.end() :][:1] in ".," and not value:
         return flag
     return f"{flag} {value.strip('[]').replace(' ', '')}"

@@ -9,15 +9,12 @@ import gametree as gt
 from gametree.algorithms import ALGORITHMS, ROWS
 from gametree.games.tree import summary as tree_summary
 from gametree.notation.text import MOST_BYTES
-from gametree.paths.checks import CONVENTIONS
 from gametree.paths.graph_text import summary as graph_summary
+from gametree.teaching.flags import FLAGS, GRAPH_FLAGS, TREE_FLAGS, add_flags, chosen, flag_for
 from gametree.tracing.functions import takes
 from gametree.tracing.pipeline import in_view
 from gametree.views.pictures.files import FIGURE_SUFFIXES
 
-TREE_FLAGS = ("root", "branching", "right_to_left")
-GRAPH_FLAGS = ("start", "goal", "heuristic", "directed")
-RULE_FLAGS = ("prune_on_equal", "limit", *CONVENTIONS)
 SPELLINGS = {spelling: row.name for row in ROWS for spelling in row.spellings}
 EXAMPLES = """examples:
   gametree step "[[3, 12, 8], [2, 4, 6]]" --algorithm alphabeta
@@ -54,31 +51,18 @@ def add_to(commands: Any) -> None:
     add("--blank", action="store_true", help="make the figure the question, not the worked answer")
     add("--step", type=int, metavar="N", help="make the figure the picture after N steps")
     add("--view", choices=("tree",), help="show the search tree of a search on a graph")
-    add = parser.add_argument_group("trees").add_argument
-    add("--root", type=str.lower, choices=("max", "min"), help="who moves first (default: max)")
-    add("--branching", type=branching, metavar="B", help="for a row of leaves: 2, or by level 3,2")
-    add("--right-to-left", action="store_true", default=None, help="visit children last to first")
-    add(
-        "--prune-on-equal", action=argparse.BooleanOptionalAction, help="cut at a tie (the default)"
-    )
-    add = parser.add_argument_group("graphs").add_argument
-    add("--start", metavar="NAME")
-    add("--goal", metavar="NAMES", help="one name, or several with commas")
-    add("--heuristic", metavar="FILE_OR_TEXT", help='a table such as "S=3, A=1"')
-    add("--directed", action=argparse.BooleanOptionalAction, help="whether edges are one-way")
     add("--limit", type=int, help="for depth_limited: the most steps")
-    add("--goal-test", choices=CONVENTIONS["goal_test"], help="when BFS tests a state")
-    add("--ties", choices=CONVENTIONS["ties"], help="which of two equal nodes goes first")
-    add("--repeats", choices=CONVENTIONS["repeats"], help="what happens to a state met again")
+    add_flags(parser)
 
 
 def run(given: argparse.Namespace) -> None:
     row = ALGORITHMS[given.algorithm]
     algorithm, on_tree = row.function, row.family == "game"
-    reading, rules = _set(given, TREE_FLAGS if on_tree else GRAPH_FLAGS), _set(given, RULE_FLAGS)
-    unsuited = [*_set(given, GRAPH_FLAGS if on_tree else TREE_FLAGS)]
-    for flag in unsuited + [rule for rule in rules if not takes(algorithm, rule)]:
-        raise gt.GametreeError(f"--{flag.replace('_', '-')} does not apply to {given.algorithm}.")
+    reading = chosen(given, [*TREE_FLAGS, "right_to_left"] if on_tree else GRAPH_FLAGS)
+    rules = chosen(given, [name for name in (*FLAGS, "limit") if name not in reading])
+    for rule in rules:
+        if not takes(algorithm, rule):
+            raise gt.GametreeError(f"{flag_for(rule)} does not apply to {given.algorithm}.")
     if takes(algorithm, "limit") and given.limit is None:
         raise gt.GametreeError(f"{row.name} needs a limit, such as --limit 3.")
     suffix = given.out.suffix.lower() if given.out else ""
@@ -116,15 +100,6 @@ def _check_output(given: argparse.Namespace, suffix: str) -> None:
         raise gt.GametreeError("--view needs a file to draw in, such as --out tree.svg.")
 
 
-def branching(typed: str) -> int | list[int]:
-    levels = [int(factor) for factor in typed.strip("[]").replace(",", " ").split()]
-    return levels[0] if len(levels) == 1 else levels
-
-
 def _name(typed: str) -> str:
     name = typed.lower().replace("-", "_")
     return SPELLINGS.get(name, name)
-
-
-def _set(given: argparse.Namespace, flags: tuple[str, ...]) -> dict[str, Any]:
-    return {flag: getattr(given, flag) for flag in flags if getattr(given, flag) is not None}

@@ -1,26 +1,24 @@
 """What `gametree exam` is asked to set: each question's kind, subject, rules and marks."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import gametree as gt
 from gametree.errors import GametreeError, brief, suggestion
-from gametree.teaching.step_command import GRAPH_FLAGS, branching
+from gametree.teaching.flags import FLAGS, GRAPH_FLAGS, SWITCH, TREE_FLAGS, flag_for
 from gametree.tutor.by_hand.base import Rules
 from gametree.tutor.by_hand.questions import LEVELS, QUESTION_KINDS, RULES, require_rules
 
 CLASSIC = "classic"
 CHOICES = (CLASSIC, *QUESTION_KINDS)
 MOST_QUESTIONS, MOST_MARKS = 12, 1000
-TREE_FLAGS = ("root", "branching")
-READING: dict[type, tuple[Callable[..., gt.Tree | gt.Graph], tuple[str, ...]]] = {
+READING: dict[type, tuple[Callable[..., gt.Tree | gt.Graph], Iterable[str]]] = {
     gt.Tree: (gt.read_tree, TREE_FLAGS),
     gt.Graph: (gt.read_graph, GRAPH_FLAGS),
 }
-SWITCHES = ("directed", *(rule for rule, choices in RULES.items() if True in choices))
 SETTINGS = ("marks", *RULES, *TREE_FLAGS, *GRAPH_FLAGS)
 ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
 
@@ -36,6 +34,11 @@ class Planned(NamedTuple):
     def __str__(self) -> str:
         return f"{self.kind}={Path(self.file).name}" if self.file else f"{self.kind}:{self.level}"
 
+    @property
+    def settings(self) -> list[object]:
+        """Return all that decides what this question asks, as data for JSON."""
+        return [self.kind, self.level, sorted(self.rules.items()), self.marks, str(self.own)]
+
 
 def plan_of(words: Sequence[str], shared: Mapping[str, Any]) -> list[Planned]:
     """`shared` settings go to each question that takes them, unless it has its own."""
@@ -49,7 +52,7 @@ def plan_of(words: Sequence[str], shared: Mapping[str, Any]) -> list[Planned]:
         with in_question(position, asked):
             plan.append(_settled(asked, taken | own_settings))
     for name in unused:
-        raise GametreeError(f"--{name.replace('_', '-')} applies to no question on this paper.")
+        raise GametreeError(f"{flag_for(name)} applies to no question on this paper.")
     return plan
 
 
@@ -99,7 +102,8 @@ def _plain(name: str) -> str:
 
 
 def _value(name: str, typed: str) -> object:
-    if name in SWITCHES:
+    flag = FLAGS.get(name, {})
+    if flag.get("action") is SWITCH:
         if typed and typed.lower() not in ANSWERS:
             raise GametreeError(f"{name} must be yes or no, not {brief(typed)}.")
         return ANSWERS.get(typed.lower(), True)
@@ -107,11 +111,7 @@ def _value(name: str, typed: str) -> object:
         if not re.fullmatch(r"\d+(\.\d\d?)?", typed) or not 0 < float(typed) <= MOST_MARKS:
             raise GametreeError(f"Give marks above 0 and at most {MOST_MARKS}, as in marks=15.")
         return float(typed)
-    if name == "branching":
-        if not re.fullmatch(r"\d{1,9}(,\d{1,9})*", typed):
-            raise GametreeError(f"branching must be like 2 or 3,2, not {brief(typed)}.")
-        return branching(typed)
-    return typed.lower() if RULES.get(name) else typed  # a node's name keeps its case
+    return typed.lower() if "choices" in flag else flag.get("type", str)(typed)
 
 
 def _settings_for(asked: Planned) -> tuple[str, ...]:

@@ -15,17 +15,14 @@ from warnings import catch_warnings, simplefilter
 import gametree as gt
 from gametree.algorithms import ALGORITHMS
 from gametree.errors import ReadingWarning
-from gametree.teaching.step_command import branching
+from gametree.teaching.flags import GRAPH_FLAGS, TREE_FLAGS, branching
 from gametree.tracing.functions import Algorithm, takes
 from gametree.tutor.by_code.reports import INVITATION
 from gametree.tutor.by_hand.drill_session import DrillSession, opening
 from gametree.views.stepper_data import packed_json
 
 Form = dict[str, Any]  # a form's fields, without those left empty
-FIELDS = {name: name.title() for name in ("start", "goal", "heuristic", "branching")} | {
-    "root": "First to move",
-    "directed": "Edges",
-}
+LABELS = {"root": "First to move", "directed": "Edges"}  # other fields are named as their flags are
 MOST_PRINTED = 5000  # characters
 FILE_NAMES = (f"<your code {number}>" for number in count(1))  # source is cached by its name
 
@@ -51,9 +48,9 @@ def _subject(form: Form) -> gt.Tree | gt.Graph:
         return read(form.get("text", ""), form)
     except gt.GametreeError as error:  # it names Python's keywords, and here the cure is a field
         notes = [
-            f"For {k}= use the {field} field."
-            for k, field in FIELDS.items()
-            if f"{k}=" in str(error)
+            f"For {keyword}= use the {LABELS.get(keyword, keyword.title())} field."
+            for keyword in TREE_FLAGS | GRAPH_FLAGS
+            if f"{keyword}=" in str(error)
         ]
         notes.append(f"It was read as a {noun}, since the algorithm is {row.title}.")
         raise gt.GametreeError(f"{error}\n\n{' '.join(notes)}") from None
