@@ -1,10 +1,14 @@
 """What an instructor does to grades.csv between two runs."""
 
 import os
+import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
-from marking_desk import Desk
+from marking_desk import SOURCE, Desk
+
+from gametree.teaching.grading.running import Runner
 
 
 @pytest.fixture
@@ -32,11 +36,133 @@ def test_what_is_typed_stays_as_typed(desk):
     assert desk.column("total")["paper"] == "20" and len(desk.sheet()) == 4
 
 
-def test_a_copied_row_is_another_student(desk):
+def refusal(desk, capsys):
+    """Grades a late file, and gives the message with which that was refused."""
+    desk.hand_in("late/z.ipynb", "z")
+    before = {path: path.read_bytes() for path in desk.out.rglob("*.*") if path.is_file()}
+    assert desk.grade("late") == 2
+    assert before == {path: path.read_bytes() for path in desk.out.rglob("*.*") if path.is_file()}
+    return capsys.readouterr().err
+
+
+def test_a_copied_row_is_refused_until_the_cure_is_followed(desk, capsys):
     rows = desk.sheet()
-    desk.save([rows[0] | {"student": "new", "written": "1"}, *rows])
+    copy = rows[0] | {"student": "new", "written": "1"}
+    desk.save([copy, *rows])
+    assert "'new', '007'" in (said := refusal(desk, capsys)) and "clear its row_stamp" in said
+    desk.save([copy | dict.fromkeys(["row_stamp", "file", "total"], ""), *rows])
     desk.grade()
     assert desk.column("total") == {"new": "18", "007": "17", "李明": "17", "hw": "17"}
+
+
+@pytest.mark.parametrize(
+    "left_behind",
+    [
+        ["row_stamp"],
+        ["student"],
+        ["file"],
+        ["student", "row_stamp"],
+        ["adjustment", "comment", "row_stamp"],
+        ["student", "score", "out_of", "status", "file"],
+    ],
+)
+def test_a_sort_that_leaves_columns_behind_is_refused(desk, capsys, left_behind):
+    rows = desk.sheet()
+    moved = zip(reversed(rows), rows, strict=True)
+    desk.save([row | {column: old[column] for column in left_behind} for row, old in moved])
+    said = refusal(desk, capsys)
+    assert "'007'" in said and "'hw'" in said and "李明" not in said and "Undo the sort" in said
+
+
+def test_a_bad_sort_of_two_rows_with_one_name_is_refused(desk, capsys):
+    desk.hand_in("other/hw.ipynb", "", share=0)
+    desk.grade("other")
+    *rows, one, two = desk.sheet()
+    one["row_stamp"], two["row_stamp"] = two["row_stamp"], one["row_stamp"]
+    desk.save([*rows, one, two])
+    assert "Undo the sort" in refusal(desk, capsys)
+
+
+def test_a_bad_sort_that_takes_in_a_new_row_is_refused(desk, capsys):
+    first, *rows = desk.sheet()
+    new = dict.fromkeys(first, "") | {"student": "new", "row_stamp": first["row_stamp"]}
+    desk.save([new, *rows, first | {"row_stamp": ""}])
+    assert "'new', '007'" in refusal(desk, capsys)
+
+
+def test_a_row_with_no_stamp_must_name_its_student_exactly(desk, capsys):
+    desk.save([{"student": "7", "written": "2"}])
+    assert "a new student or 007" in refusal(desk, capsys)
+    desk.save([{"student": "7", "file": "a.ipynb", "written": "2"}])
+    desk.grade()
+    assert desk.column("total") == {"007": "19", "李明": "17", "hw": "17"}
+
+
+def test_a_total_of_nothing_can_be_added_by_hand(desk):
+    desk.save([*desk.sheet(), {"student": "absent", "total": "0"}, {"note": "-"}, {"note": "-"}])
+    for _ in range(2):
+        assert desk.grade() == 0
+    assert desk.column("total")["absent"] == "0" and len(desk.sheet()) == 6
+
+
+CONVERTED = [
+    *(("3-4", saved) for saved in ["04-Mar", "4-Mar", "Mar-04", "04. Mrz", "3月4日", "46085"]),
+    *(("3-4", saved) for saved in ["3/4/2026", "2026-03-04", "04.03.2026", "03/04/26"]),
+    ("1/2", "02-Jan"),
+    ("MAR1", "01-Mar"),
+    ("2021-05", "May-21"),
+    ("10:30", "10:30:00 AM"),
+    ("- good", "#NAME?"),
+    ("12E3", "1.20E+04"),
+    ("1.50", "1.5"),
+    ("1234567890123456", "1234567890123450"),
+]
+
+
+@pytest.mark.parametrize(("typed", "saved"), CONVERTED)
+def test_what_a_spreadsheet_converts_is_kept(desk, typed, saved):
+    desk.type("007", student=typed, comment=typed)
+    desk.grade()
+    kept = desk.sheet()[0]
+    desk.save([kept | {"student": saved, "comment": saved, "written": "1"}, *desk.sheet()[1:]])
+    desk.grade()
+    row = desk.sheet()[0]
+    assert (row["student"], row["comment"], row["total"]) == (kept["student"], typed, "18")
+
+
+def test_a_mark_that_is_saved_as_a_date_is_kept(desk):
+    desk.type("007", written="2.5")
+    desk.grade()
+    desk.type("007", written="02. Mai")
+    desk.grade()
+    assert desk.column("total")["007"] == "19.5" and "02. Mai" in desk.column("status")["007"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("7", "007"), ("4O123", "40123"), ("3-4", "3-45"), ("1-2-26", "1-3-26")]
+)
+def test_a_correction_is_not_taken_for_a_conversion(desk, old, new):
+    for was, now in ("007", "x"), ("x", old), (old, new):
+        desk.type(was, student=now)
+        desk.grade()
+    assert desk.column("status")[new] == "ok"
+
+
+@pytest.mark.parametrize("file", ["out/grades.csv", "out/.ledger.json", "source/minimax/data.txt"])
+def test_a_change_during_the_run_stops_it(desk, capsys, monkeypatch, file):
+    source = shutil.copytree(SOURCE / "minimax", desk.folder / "source/minimax").parent
+    grade_one = Runner.result
+
+    def meddle(runner, submission):
+        with open(desk.folder / file, "a") as changed:
+            changed.write("\n")
+        return grade_one(runner, submission)
+
+    monkeypatch.setattr(Runner, "result", meddle)
+    desk.hand_in("late/z.ipynb", "z")
+    assert desk.grade("late", "--source", source) == 2
+    assert f"{Path(file).name} changed while" in capsys.readouterr().err
+    assert "z" not in desk.column("total") and not (desk.out / "feedback/z.html").exists()
 
 
 def test_two_students_without_an_id_and_with_one_file_name(desk):

@@ -9,6 +9,7 @@ import pytest
 from marking_desk import SOURCE, Desk
 
 from gametree.teaching.cli import main
+from gametree.teaching.grading.running import Result, Runner
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Minimax quiz (8),HW 2: Minimax (9),Final Score
@@ -51,11 +52,13 @@ def test_canvas(desk, capsys):
     statuses = {id: status.split(":")[0] for id, status in desk.column("status").items()}
     assert statuses == {"001": "late", "003": "ID disagrees", "999": "unmatched"}
     lines = upload(desk)
-    assert [line[:-1] for line in lines] == [line[:5] for line in csv.reader(CANVAS.splitlines())]
-    marks = ["HW 2: Minimax (9)", "Manual Posting", "100.00", "85", "42.5", "", "EX", ""]
+    exported = list(csv.reader(CANVAS.splitlines()))
+    assert [line[:-1] for line in lines] == [line[:5] for line in exported[:5]]
+    marks = ["HW 2: Minimax (9)", "Manual Posting", "100.00", "85", "42.5"]
     assert [line[-1] for line in lines] == marks
     said = capsys.readouterr().out
-    assert "left blank (1): Three, Student\n" in said and "3 written marks still missing" in said
+    assert "upload.csv (2): Three, Student; Four, Student\n" in said
+    assert "3 written marks still missing" in said
 
 
 def test_a_mark_out_of_range_is_named_before_the_upload(desk, capsys):
@@ -74,7 +77,7 @@ def test_the_canvas_column(desk, capsys):
     assert grade(desk, roster, "in", "--column", "Homework 3") == 2
     assert grade(desk, roster, "in", "--column", "homework 2") == 0
     assert desk.grade() == 0
-    assert [line[-1] for line in upload(desk)][::3] == ["Homework 2 (9)", "85", "EX"]
+    assert [line[-1] for line in upload(desk)][::3] == ["Homework 2 (9)", "85"]
 
 
 @pytest.mark.parametrize("id", ["001", ""])
@@ -107,7 +110,7 @@ def test_moodle(desk, ending, folder):
     assert grade(desk, MOODLE) == 0
     due = list(csv.reader(MOODLE.splitlines()))
     due[1][4], due[2][4] = "8,5", "4,25"
-    assert upload(desk) == due
+    assert upload(desk) == [line[:-1] for line in due[:3]]
     assert desk.column("status") == {"one": "late", "TWO@example.edu": "ok"}
     with zipfile.ZipFile(desk.out / "feedback.zip") as archive:
         one, two = archive.namelist()
@@ -136,14 +139,87 @@ def test_the_guide_s_round_trip(desk, monkeypatch, capsys):
     assert upload(desk)[3][-1] == "95" and "0 written marks" in capsys.readouterr().out
 
 
-def test_a_slip_in_an_id_is_corrected_once(desk):
-    desk.hand_in("in/hw.ipynb", "0O1", share=0.5)
+def test_two_rows_with_one_id_are_held_back_until_one_is_corrected(desk):
+    desk.hand_in("in/a.ipynb", "001", share=0.5)
+    desk.hand_in("in/b.ipynb", "one")
     grade(desk, CANVAS)
-    desk.type("0O1", student="001", written="2")
-    desk.hand_in("late/again.ipynb", "0O1")
-    desk.grade("late")
-    assert desk.column("total") == {"001": "19"}
-    assert "resubmitted" in desk.column("status")["001"]
+    assert len(upload(desk)) == 3 and all("not uploaded" in row["status"] for row in desk.sheet())
+    desk.type("one", student="002")
+    desk.grade()
+    assert [line[-1] for line in upload(desk)[3:]] == ["42.5", "85"]
+
+
+def test_an_excused_student_and_an_unfinished_result_are_left_out(desk, monkeypatch, capsys):
+    desk.hand_in("in/one_11_900_hw.ipynb", "001")
+    desk.hand_in("in/four_14_901_hw.ipynb", "004")
+    monkeypatch.setattr(Runner, "result", lambda *_: Result(flags=["disk full"], unfinished=True))
+    grade(desk, CANVAS)
+    said = capsys.readouterr().out
+    assert len(upload(desk)) == 3 and "Excused" in said and "could not finish" in said
+
+
+GROUPS = """\
+Identifier,Full name,Email address,Status,Group,Grade,Maximum grade,Last modified (grade)
+Participant 3,Ann Lee,ann@example.edu,No submission,Blue,,20.00,-
+Participant 4,Bo Chen,bo@example.edu,Submitted,Red: R&D_1,,20.00,-
+Participant 5,Cy Diaz,cy@example.edu,Submitted,Red: R&D_1,,20.00,-
+Participant 6,Di Roy,di@example.edu,Submitted,Default group,,20.00,-
+"""
+
+
+def uploaded(desk):
+    return {line[1]: line[5] for line in upload(desk)[1:]}
+
+
+@pytest.mark.parametrize("header", ["Status,Group", "Состояние,Группа"])
+@pytest.mark.parametrize("ending", ["/", "_"])
+def test_each_member_gets_the_group_s_mark(desk, header, ending):
+    desk.hand_in(f"in/Red Ramp;D 1_3_assignsubmission_file{ending}hw.ipynb", "bo")
+    desk.hand_in(f"in/Default group_assignsubmission_file{ending}hw.ipynb", "di", share=0.5)
+    desk.hand_in("in/emailed.ipynb", "ann", share=0)
+    grade(desk, GROUPS.replace("Status,Group", header))
+    desk.type("bo", written="2")
+    desk.grade()
+    assert uploaded(desk) == {"Ann Lee": "0", "Bo Chen": "19", "Cy Diaz": "19", "Di Roy": "8.5"}
+    assert set(desk.column("status").values()) == {"ok"}
+    assert upload(desk)[0][-1] == "Last modified (grade)"
+    with zipfile.ZipFile(desk.out / "feedback.zip") as archive:  # Ann's 3 would be the group's
+        folders = {name.partition("_assign")[0] for name in archive.namelist()}
+    assert folders == {"Red Ramp;D 1_3", "Default group"}
+
+
+def test_a_group_that_is_not_on_the_worksheet_marks_no_stranger(desk):
+    desk.hand_in("in/Green_3_assignsubmission_file/hw.ipynb", "")
+    grade(desk, GROUPS)
+    assert uploaded(desk) == {} and "unmatched" in desk.sheet()[0]["status"]
+
+
+def test_older_moodle_has_a_folder_for_each_member(desk):
+    for name in "Bo Chen_4", "Cy Diaz_5":
+        desk.hand_in(f"in/Red-{name}_assignsubmission_file_/hw.ipynb", "bo")
+    grade(desk, GROUPS)
+    assert uploaded(desk) == {"Bo Chen": "17", "Cy Diaz": "17"}
+
+
+@pytest.mark.parametrize("between", ["/", "_"])
+def test_the_first_of_two_prefixes_counts(desk, between):
+    prefixes = "Ann Lee_3_assignsubmission_file", "Bo Chen_4_assignsubmission_file_hw.ipynb"
+    desk.hand_in(f"in/{between.join(prefixes)}", "")
+    grade(desk, GROUPS)
+    assert uploaded(desk) == {"Ann Lee": "17"}
+
+
+def test_anonymous_marking_in_moodle(desk):
+    desk.hand_in("in/Participant_3_assignsubmission_file/hw.ipynb", "")
+    grade(desk, "Identifier,Status,Grade,Maximum grade,Modified\nParticipant 3,Done,,20.00,-\n")
+    assert upload(desk)[1][:3] == ["Participant 3", "Done", "17"]
+
+
+def test_the_steps_for_moodle_are_printed(desk, capsys):
+    desk.hand_in("in/Student One_51_assignsubmission_file/hw.ipynb", "one")
+    grade(desk, MOODLE)
+    steps = capsys.readouterr().out.partition("in this order")[2]
+    assert steps.index("upload.csv") < steps.index("Allow updating") < steps.index("feedback.zip")
 
 
 @pytest.mark.parametrize(("share", "score"), [(0.5, "8.5"), (0, "17")])
@@ -168,7 +244,7 @@ def test_a_zero_can_be_given_for_an_unreadable_file(desk):
     desk.hand_in("in/one_11_900_hw.ipynb", "001")
     (desk.folder / "in/two_12_901_hw.pdf").write_text("%PDF")
     grade(desk, CANVAS)
-    assert upload(desk)[4][-1] == ""
+    assert len(upload(desk)) == 4
     desk.save([row | {"written": "0"} for row in desk.sheet()])
     desk.grade()
     assert upload(desk)[4][-1] == "0"

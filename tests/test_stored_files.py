@@ -74,7 +74,7 @@ def test_a_sheet_from_1_0_that_is_saved_late(desk):
         "d": "11.5",
         "paper": "3",
     }
-    assert "no stamp" in desk.column("status")["d"]
+    assert "written was also 1" in desk.column("status")["d"]
 
 
 @pytest.mark.parametrize("only_the_sheet", [False, True])
@@ -85,6 +85,40 @@ def test_another_assignment_is_kept_out_of_it(desk, capsys, only_the_sheet):
     hand_in_again(desk)
     assert desk.grade("in", name="alpha-beta") == 2
     assert "its own folder" in capsys.readouterr().err and desk.text("grades.csv") == before
+
+
+@pytest.fixture
+def desk_of_1_1(tmp_path, monkeypatch):
+    """A folder that 1.1 wrote, with marks typed both before and after its last run."""
+    shutil.copytree(ROOT / "tests/stored_by_1.1", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "marks").rename(tmp_path / "out")
+    for file in list(tmp_path.glob("*/*.ipynb.json")):
+        file.rename(file.with_suffix(""))
+    with monkeypatch.context() as patch:  # undone, so that the notebooks really run
+        return Desk(tmp_path, patch)
+
+
+@pytest.mark.parametrize("ledger_is_lost", [False, True])
+def test_a_folder_of_marks_from_1_1_carries_on(desk_of_1_1, ledger_is_lost):
+    desk, stored = desk_of_1_1, desk_of_1_1.sheet()
+    if ledger_is_lost:
+        (desk.out / ".ledger.json").unlink()
+    for batch in "second", "first":
+        assert desk.grade(batch, "--roster", desk.folder / "roster.csv") == 0
+    typed = "student", "file", "minimax", "written", "adjustment", "comment", "office"
+    assert [[row[c] for c in typed] for row in desk.sheet()] == [
+        [row[c] for c in typed] for row in stored
+    ]
+    assert [row["total"] for row in desk.sheet()] == ["17.6", "0", "17.5", "19.5", "16.5", "11"]
+    status = desk.column("status")
+    assert status["003"] == "asked for an extension" and "resubmitted: " in status["002"]
+    assert [line.split(",")[-1] for line in desk.text("upload.csv").split("\n")[2:-1]] == [
+        "19.5",
+        "16.5",
+        "17.6",
+        "11",
+    ]
+    assert "3-4 lines" in desk.text("feedback/001.html")
 
 
 def test_what_handed_out_assignments_import_is_still_there():

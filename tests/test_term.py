@@ -1,5 +1,6 @@
-"""Plays a term against a simple model: no mark is lost or moved."""
+"""Plays a term against a simple model: no mark is lost or moved, here or on the platform."""
 
+import csv
 from contextlib import suppress
 from copy import deepcopy
 from itertools import count
@@ -9,15 +10,28 @@ from tempfile import TemporaryDirectory
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 from marking_desk import Desk
+from platforms import Canvas, Moodle, MoodleGroups
 
 from gametree.teaching.grading.ledger import Ledger
 from gametree.teaching.grading.running import Runner
 from gametree.teaching.grading.sheet import Sheet
 
-IN_EXCEL = {"007": "7", "123456789012": "1.23457E+11", "123456789013": "1.23457E+11"}
-STUDENTS = st.sampled_from([*IN_EXCEL, "李明"])
+IN_EXCEL = {
+    "007": "7",
+    "3-4": "04-Mar",
+    "123456789012": "1.23457E+11",
+    "123456789013": "1.23457E+11",
+}
+IDS = [*IN_EXCEL, "李明"]
+STUDENTS = st.sampled_from(IDS)
 COLUMNS = st.sampled_from(["written", "minimax", "adjustment", "notes"])
 SHARES = st.sampled_from([0, 0.5, 1])
 
@@ -27,6 +41,8 @@ def interrupt(*_):
 
 
 class Term(RuleBasedStateMachine):
+    platform_class = None
+
     def __init__(self):
         super().__init__()
         self.scratch, self.patch = TemporaryDirectory(), pytest.MonkeyPatch()
@@ -36,6 +52,7 @@ class Term(RuleBasedStateMachine):
         self.counting, self.earned, self.typed = {}, {}, {}  # the model
         self.outdated = set()  # students with a written mark for an earlier file
         self.window, self.unread = None, False
+        self.platform = self.platform_class and self.platform_class(IDS)
 
     def teardown(self):
         self.patch.undo()
@@ -43,12 +60,17 @@ class Term(RuleBasedStateMachine):
 
     def _hand_in(self, batch, file, student, share):
         serial = next(self.serial)
+        file = self.platform.file(student, serial) if self.platform else file
         self.desk.hand_in(f"{batch}/{file}", student, share, f"Answer {serial}")
         self.batches.setdefault(batch, {})[student] = serial, share
 
     @initialize()
     def start(self):
         self.hand_in("007", 1)
+        self.hand_in("李明", 0.5)
+        if self.platform:  # the only export of the term
+            (roster := self.desk.folder / "roster.csv").write_text(self.platform.export(), "utf-8")
+            assert self.desk.grade("in", "--roster", roster) == 0
 
     @rule(student=STUDENTS, share=SHARES)
     def hand_in(self, student, share):
@@ -98,6 +120,38 @@ class Term(RuleBasedStateMachine):
         self._save(deepcopy(rows), excel)
         self._grade("in")
 
+    @precondition(lambda self: not self.unread)
+    @rule(data=st.data(), column=st.sampled_from(["row_stamp", "student", "file", None]))
+    def sort(self, data, column):
+        """Perhaps with one column left where it was. That is refused, and is then undone."""
+        rows = self.desk.sheet()
+        moved = data.draw(st.permutations(rows))
+        if column and [row[column] for row in moved] != [row[column] for row in rows]:
+            self.desk.save(
+                [new | {column: old[column]} for new, old in zip(moved, rows, strict=True)]
+            )
+            before = self.desk.text("grades.csv"), self.desk.text(".ledger.json")
+            assert self.desk.grade("in") == 2
+            assert before == (self.desk.text("grades.csv"), self.desk.text(".ledger.json"))
+        self.desk.save(moved)
+        self._grade("in")
+
+    @precondition(lambda self: self.platform)
+    @rule()
+    def upload(self):
+        """Since the export, everybody has been given a grade and a comment on the platform."""
+        platform = self.platform
+        everybody = [number for numbers in platform.members.values() for number in numbers]
+        platform.grades = dict.fromkeys(everybody, "1.23")
+        platform.comments = dict.fromkeys(everybody, "See me")
+        expected = dict(platform.grades)
+        self._grade("in")
+        for student, total in self.desk.column("total").items():
+            mark = total if isinstance(platform, Canvas) or float(total) < 20 else "20"
+            expected |= dict.fromkeys(platform.members[student], mark)
+        platform.take(csv.DictReader(self.desk.text("upload.csv").splitlines()))
+        assert platform.grades == expected and set(platform.comments.values()) == {"See me"}
+
     def _type(self, row, column, clear):
         row[column] = "" if clear else f"{next(self.serial)}.01"
         self.typed[row["student"], column] = row[column]
@@ -136,5 +190,7 @@ class Term(RuleBasedStateMachine):
         assert ("written" in "".join(flags)) == (student in self.outdated)
 
 
-TestTerm = Term.TestCase
-TestTerm.settings = settings(max_examples=15, stateful_step_count=20)
+@pytest.mark.parametrize("platform", [None, Canvas, Moodle, MoodleGroups])
+def test_a_term(platform):
+    term = type("Term", (Term,), {"platform_class": platform})
+    run_state_machine_as_test(term, settings=settings(max_examples=6, stateful_step_count=20))

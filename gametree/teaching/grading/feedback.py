@@ -9,7 +9,7 @@ from gametree.teaching.files import replace_file
 from gametree.teaching.grading.assignments import Assignment
 from gametree.teaching.grading.feedback_pages import student_page, written_page
 from gametree.teaching.grading.gradebook import Graded
-from gametree.teaching.grading.rosters import MOODLE_FILE, Person
+from gametree.teaching.grading.owners import MOODLE_FILE
 from gametree.teaching.grading.tables import number
 
 OUR_TITLE = re.compile(rb"<title>[^<]*: feedback for ")
@@ -33,21 +33,31 @@ def write_written_answers(assignment: Assignment, graded: list[Graded], out: Pat
     )
 
 
-def write_moodle_zip(graded: list[Graded], pages: list[Path], path: Path) -> None:
+def write_moodle_zip(graded: list[Graded], pages: list[Path], path: Path) -> list[str]:
+    """Write the pages in folders that Moodle knows, and return the students who can have none."""
+    in_groups, left_out = any(one.owner.sender.is_group for one in graded), []
     draft = path.with_name(f".{path.name}")
     with ZipFile(draft, "w", ZIP_DEFLATED) as archive:
         for one, page in zip(graded, pages, strict=True):
-            if one.person and one.counts:
-                archive.write(page, f"{_moodle_folder(one.entry.file, one.person)}/feedback.html")
+            if not one.counts_for:
+                continue
+            if folder := _moodle_folder(one, in_groups):
+                archive.write(page, f"{folder}/feedback.html")
+            else:
+                left_out.append(one.name)
     draft.replace(path)
+    return left_out
 
 
-def _moodle_folder(file: str, person: Person) -> str:
-    """Moodle takes the participant's number from after the first underscore."""
-    found = MOODLE_FILE.search(file)
-    name, ending = (found[1], found[3]) if found else (person.name, "_assignsubmission_file")
-    name = re.sub(r"[_/\\]", " ", name)
-    return f"{name}_{person.number}{ending}"
+def _moodle_folder(graded: Graded, in_groups: bool) -> str | None:
+    """Moodle reads the number after the first underscore. Where students hand in as groups, it
+    would take a student's number for a group's."""
+    found = MOODLE_FILE.search(graded.entry.file)
+    if found and graded.owner.sender.people:
+        return found[0]
+    person = graded.counts_for[0]
+    name = re.sub(r"[_/\\]", " ", person.name)
+    return None if found or in_groups else f"{name}_{person.number}_assignsubmission_file"
 
 
 def _names(graded: list[Graded]) -> list[str]:

@@ -3,6 +3,7 @@
 import argparse
 from collections import Counter
 from pathlib import Path
+from shutil import rmtree
 from typing import Any
 
 from gametree.errors import GametreeError
@@ -14,7 +15,7 @@ from gametree.teaching.grading.feedback import (
     write_moodle_zip,
     write_written_answers,
 )
-from gametree.teaching.grading.gradebook import Gradebook, Graded
+from gametree.teaching.grading.gradebook import LEDGER, SHEET, Gradebook, Graded
 from gametree.teaching.grading.ledger import Row, Work
 from gametree.teaching.grading.rosters import Roster, read_roster
 from gametree.teaching.grading.running import Result, Runner
@@ -26,6 +27,7 @@ from gametree.tracing.wording import listed, plural
 from gametree.tutor.mistakes import MISTAKES
 
 COMMONEST = 5
+RESULTS = ".results"
 
 
 def add_to(commands: Any) -> None:
@@ -52,23 +54,41 @@ def run(given: argparse.Namespace) -> None:
     if not given.seconds > 0:
         raise GametreeError("--seconds must be above 0.")
     assignment = Assignment(given.source, given.name)
-    roster = _roster(given)
-    _open(assignment, given, roster)  # so that a folder or column is refused before any work
+    before = _guarded_files(assignment, given.out)
+    gradebook = _open(assignment, given, _roster(given))
     batch = _graded_batch(assignment, given)
-    gradebook = _open(assignment, given, roster)  # again, as marks may have been typed meanwhile
+    _refuse_changes(before, _guarded_files(assignment, given.out), given.out)
     graded = gradebook.add(batch)
     pages = write_feedback(assignment, graded, given.out)
     write_written_answers(assignment, graded, given.out)
     _summarise(gradebook, batch, graded)
-    wrote = ["grades.csv", "written.html", "feedback/"]
+    wrote = [SHEET, "written.html", "feedback/"]
     if roster := gradebook.roster:
-        for line in write_upload(assignment, roster, graded, given.out):
-            print(line)
-        wrote.append("upload.csv")
         if not roster.is_canvas:
-            write_moodle_zip(graded, pages, given.out / "feedback.zip")
+            if left_out := write_moodle_zip(graded, pages, given.out / "feedback.zip"):
+                print(f"Not in feedback.zip, so send their pages yourself: {'; '.join(left_out)}")
             wrote.append("feedback.zip")
+        print(*write_upload(assignment, roster, graded, given.out), sep="\n")
+        wrote.append("upload.csv")
     print(f"Wrote {listed(wrote)} in {given.out}")
+
+
+def _guarded_files(assignment: Assignment, out: Path) -> dict[Path, bytes]:
+    """Return the contents of the marks and the sources, which must not change during a run."""
+    paths = [out / SHEET, out / LEDGER, assignment.path, *assignment.data_files]
+    return {path: path.read_bytes() for path in paths if path.is_file()}
+
+
+def _refuse_changes(before: dict[Path, bytes], after: dict[Path, bytes], out: Path) -> None:
+    changed = sorted(path for path in before | after if before.get(path) != after.get(path))
+    if set(changed) - {out / SHEET}:  # then the stored results cannot be trusted either
+        rmtree(out / RESULTS, ignore_errors=True)
+    if changed:
+        raise GametreeError(
+            f"{listed(list(map(str, changed)))} changed while students' code was running, so no "
+            "marks were written. If you made the change, run the same command again. If you did "
+            "not, a submission may have: restore your own copy first."
+        )
 
 
 def _roster(given: argparse.Namespace) -> Roster | None:
@@ -92,7 +112,7 @@ def _graded_batch(assignment: Assignment, given: argparse.Namespace) -> list[Wor
     source, roster = given.submissions.resolve(), given.roster and given.roster.resolve()
     uploads = [u for u in collect(given.submissions, given.out) if source / u.file != roster]
     submissions = [read_submission(upload, assignment) for upload in uploads]
-    results = Runner(assignment, given.seconds, given.out / ".results").results(submissions)
+    results = Runner(assignment, given.seconds, given.out / RESULTS).results(submissions)
     return [
         Work(submission, result, _marks(assignment, result), u.digest, u.modified, str(source))
         for u, submission, result in zip(uploads, submissions, results, strict=True)
@@ -108,11 +128,15 @@ def _marks(assignment: Assignment, result: Result) -> Row:
 def _summarise(gradebook: Gradebook, batch: list[Work], graded: list[Graded]) -> None:
     flagged = sum(one.row["status"] != "ok" for one in graded)
     print(f"{plural(len(batch), 'file')} graded. To look at, in the status column: {flagged}.")
-    if older := gradebook.matcher.set_aside:
+    if older := gradebook.filing.set_aside:
         print(f"Set aside for the student's other file ({len(older)}): {'; '.join(older)}")
     _list_mistakes(graded)
     written = [part.name for part in gradebook.assignment.parts if part.written]
-    due = [g for g in graded if g.entry.work.submission.gradable and (g.counts or not g.person)]
+    due = [
+        g
+        for g in graded
+        if g.entry.work.submission.gradable and (g.counts_for or not g.owner.people)
+    ]
     missing = sum(not one.row.get(name) for one in due for name in written)
     print(f"{plural(missing, 'written mark')} still missing.")
     if STAMP not in gradebook.sheet.header and "comment" in gradebook.sheet.header:

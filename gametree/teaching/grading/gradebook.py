@@ -6,60 +6,73 @@ from pathlib import Path
 
 from gametree.errors import GametreeError
 from gametree.teaching.grading.assignments import Assignment
-from gametree.teaching.grading.edits import take_edits
-from gametree.teaching.grading.first_release import MEMO, OldFolder
+from gametree.teaching.grading.collecting import LITTER
+from gametree.teaching.grading.filing import Filing
 from gametree.teaching.grading.ledger import Entry, Ledger, Row, Work, read_ledger
-from gametree.teaching.grading.matching import Matcher
-from gametree.teaching.grading.rosters import Person, Roster, sender
+from gametree.teaching.grading.merge import merge
+from gametree.teaching.grading.migration import LAST_MARKS, OldFolder
+from gametree.teaching.grading.owners import Owner, newness
+from gametree.teaching.grading.rosters import Person, Roster
 from gametree.teaching.grading.sheet import STAMP, STAMPED, read_sheet, stamp
 from gametree.teaching.grading.tables import as_cell, number
+
+SHEET, LEDGER = "grades.csv", ".ledger.json"
 
 
 @dataclass
 class Graded:
     entry: Entry
     row: Row
-    person: Person | None
-    counts: bool  # whether it is the row that goes to the platform for that person
-    name: str  # on their page: the ID, unless the roster says that it is another student's
+    owner: Owner
+    counts_for: list[Person]  # whose mark on the platform it is
+
+    @property
+    def name(self) -> str:
+        """The name on their page: the ID, unless the roster says that it is another student's."""
+        people, named = self.owner.people, self.owner.named
+        return people[0].name if named and named not in people else self.row["student"]
 
 
 class Gradebook:
     def __init__(self, assignment: Assignment, out: Path, roster: Roster | None = None) -> None:
-        """Reads the folder, and refuses one whose marks could not be kept."""
+        """Read the folder, and refuse one whose marks could not be kept. Nothing is written."""
         self.assignment, self.out = assignment, out
-        self.ledger_path = out / ".ledger.json"
-        self.sheet = read_sheet(out / "grades.csv", assignment)
-        self.old, ledger = OldFolder(out), read_ledger(self.ledger_path)
-        self._refuse_another_assignment(ledger)
-        self.ledger = ledger or Ledger(assignment.name)
+        self.sheet = read_sheet(out / SHEET, assignment)
+        if ledger := read_ledger(out / LEDGER):
+            self._refuse_another_assignment(ledger.assignment)
+            self.on_sheet = merge(self.sheet, ledger.entries)
+        else:
+            old = OldFolder(out)
+            self._refuse_another_assignment(old.assignment)
+            self.on_sheet = [old.entry(self.sheet, row) for row in self.sheet.rows]
+        self.ledger = ledger or Ledger(assignment.name, list(self.on_sheet))
         last = Roster(**self.ledger.roster) if self.ledger.roster else None
         self.roster = roster or last
         if roster and last and not roster.column and last.column in roster.lines[0]:
             roster.column = last.column
-        self.matcher = Matcher(self.ledger.entries, self.roster)
+        self.filing = Filing(self.ledger.entries, self.roster)
 
     def add(self, batch: list[Work]) -> list[Graded]:
-        """Gives every student, in the order in which they were first seen."""
+        """Save the sheet with these files in it, and return its rows, the oldest first."""
+        self.filing.add(batch)
         entries = self.ledger.entries
-        on_sheet = take_edits(self.sheet, entries, self.old)
-        self.matcher.add(batch)
-        entries[:] = [entry for entry in entries if entry.file or entry.typed]
-        graded = self._graded(entries)
-        places = {id(entry): place for place, entry in enumerate(on_sheet)}
+        graded = self._graded(
+            [e for e in entries if e.typed or e.file and not LITTER.search(e.file)]
+        )
+        places = {id(entry): place for place, entry in enumerate(self.on_sheet)}
         rows = [g.row for g in sorted(graded, key=lambda g: places.get(id(g.entry), len(places)))]
         self.ledger.roster = asdict(self.roster) if self.roster else None
         # The ledger goes first. Should the sheet not follow, it is merely an older copy.
-        self.ledger.save(self.ledger_path)
-        self.sheet.save(rows, self.out / "grades.csv")
-        (self.out / MEMO).unlink(missing_ok=True)  # it is out of date from here on
+        self.ledger.save(self.out / LEDGER)
+        self.sheet.save(rows, self.out / SHEET)
+        (self.out / LAST_MARKS).unlink(missing_ok=True)  # it is out of date from here on
         return graded
 
-    def _refuse_another_assignment(self, ledger: Ledger | None) -> None:
+    def _refuse_another_assignment(self, recorded: str | None) -> None:
         stamps = (STAMPED.fullmatch(row.get(STAMP, "")) for row in self.sheet.rows)
         names = {found["assignment"] for found in stamps if found}
-        if name := ledger.assignment if ledger else self.old.assignment:
-            names.add(name)
+        if recorded:
+            names.add(recorded)
         header = self.sheet.header
         if not names and header and set(self.sheet.parts) - set(header):
             names.add("another assignment")
@@ -70,37 +83,33 @@ class Gradebook:
             )
 
     def _graded(self, entries: list[Entry]) -> list[Graded]:
-        people = [self.roster.person(e.file, e.id) if self.roster else None for e in entries]
-        counting = self._counting(entries, people)
-        ids = Counter(entry.id.casefold() for entry in entries if entry.id)
+        graded = [Graded(e, {}, self.filing.owner_of(e.file, e.id), []) for e in entries]
+        for person in self.roster.people.values() if self.roster else ():
+            if counting := self._counting([g for g in graded if person in g.owner.people]):
+                counting.counts_for.append(person)
+        ids = Counter(one.owner.id for one in graded if one.owner.id)
         # If no ID is on the roster, it lacks the kind of ID that this course uses.
-        has_ids = len(ids) < 3 or bool(self.roster and any(map(self.roster.with_id, ids)))
-        graded = []
-        for entry, person in zip(entries, people, strict=True):
-            counts = person is not None and counting[person.number] is entry
-            row, problems = self._cells(entry)
-            flags = self._work_flags(entry)
-            if ids[entry.id.casefold()] > 1:
+        has_ids = len(ids) < 3 or any(one.owner.named for one in graded)
+        for place, one in enumerate(graded):
+            row, problems = self._cells(one.entry)
+            flags = self._work_flags(one.entry)
+            if ids[one.owner.id] > 1:
                 flags.append("duplicate ID")
-            flags += self._platform_flags(entry, person, has_ids)
-            if person and not counts:
-                flags.append(f"not uploaded: another row counts for {person.name}")
-            row["status"] = "; ".join(dict.fromkeys(flags + problems + entry.notes)) or "ok"
-            named = self.roster.with_id(entry.id) if self.roster else None
-            name = person.name if person and named and named is not person else row["student"]
-            graded.append(Graded(entry, self._stamped(entry, row), person, counts, name))
+            if one.owner.sender.late or any(person.late for person in one.owner.people):
+                flags.append("late")
+            if self.roster:
+                flags += _roster_flags(one, has_ids)
+            row["status"] = "; ".join(dict.fromkeys(flags + problems + one.entry.notes)) or "ok"
+            one.row = self._stamped(one.entry, row, place)
         return graded
 
-    def _counting(self, entries: list[Entry], people: list[Person | None]) -> dict[str, Entry]:
-        """For each person, the newest row, but the platform's word for whose it is comes first."""
-
-        def rank(pair: tuple[Entry, Person]) -> tuple[object, ...]:
-            entry, person = pair
-            gradable, *newness = self.matcher.newness(entry.work)
-            return gradable, sender(entry.file, self.roster).number == person.number, *newness
-
-        pairs = [(entry, person) for entry, person in zip(entries, people, strict=True) if person]
-        return {person.number: entry for entry, person in sorted(pairs, key=rank)}
+    def _counting(self, rows: list[Graded]) -> Graded | None:
+        """Return the row that holds a student's mark, or None if two have an equal claim."""
+        rows = [one for one in rows if one.entry.work.submission.gradable] or rows
+        sent = [one for one in rows if one.owner.sender.people]
+        if len({one.owner.sender.number for one in sent}) == 1:
+            return max(sent, key=lambda one: newness(one.entry.work, self.roster))
+        return rows[0] if len(rows) == 1 else None
 
     def _cells(self, entry: Entry) -> tuple[Row, list[str]]:
         parts, problems = self.assignment.parts, []
@@ -113,16 +122,15 @@ class Gradebook:
                 problems.append(f"{part.name} should be a number from 0 to {part.points:g}")
         sums = "score", "total", "adjustment"
         problems += [f"{column} should be a number" for column in sums if mark[column] is None]
-        score = sum(mark[part.name] or 0 for part in parts if not part.written)
-        by_hand = {"adjustment", *self.sheet.parts} - {p.name for p in parts if not p.written}
-        total = mark["score"] or 0 if "score" in row else score
-        total += sum(mark[column] or 0 for column in sorted(by_hand))
-        for column, due in ("score", score), ("total", total):
-            if column in row and mark[column] not in (None, round(due, 2)):
-                problems.append(f"{column} is typed, and the marks add up to {as_cell(due)}")
+        added = self.sheet.sums(row)
+        if "score" in row:  # a typed score stands for the automatic parts
+            extra = (mark["score"] or 0) - float(added["score"])
+            added["total"] = as_cell(float(added["total"]) + extra)
+        for column, amount in added.items():
+            if column in row and mark[column] not in (None, float(amount)):
+                problems.append(f"{column} is typed, and the marks add up to {amount}")
         out_of = sum(part.points for part in parts if not part.written)
-        computed = {"score": as_cell(score), "out_of": as_cell(out_of), "total": as_cell(total)}
-        return computed | row, problems
+        return added | {"out_of": as_cell(out_of)} | row, problems
 
     def _work_flags(self, entry: Entry) -> list[str]:
         if not entry.file:
@@ -141,27 +149,28 @@ class Gradebook:
             flags.append(f"resubmitted: {', '.join(outdated)} typed before this file came")
         return flags
 
-    def _platform_flags(self, entry: Entry, person: Person | None, has_ids: bool) -> list[str]:
-        who = sender(entry.file, self.roster)
-        flags = ["late"] if who.late or person and person.late else []
-        if not self.roster:
-            return flags
-        named = self.roster.with_id(entry.id)
-        if not person:
-            flags.append("unmatched: not on the roster")
-        elif who.number.isdecimal() and who.number != person.number:
-            flags.append(f"matched by ID: the file's number {who.number} is not on the roster")
-        elif named and named is not person:
-            flags.append(f"ID disagrees: it is {named.name}'s, but the file is {person.name}'s")
-        elif entry.id and not named and has_ids and person.ids:
-            flags.append(f"ID disagrees: the roster has another for {person.name}")
-        return flags
-
-    def _stamped(self, entry: Entry, row: Row) -> Row:
+    def _stamped(self, entry: Entry, row: Row, place: int) -> Row:
         """A row keeps its stamp for as long as it, and its file, stay the same."""
         same_file = f"#{entry.work.digest}-" in entry.stamp
         if not same_file or row != entry.written[entry.stamp]:
-            entry.stamp = stamp(self.assignment.name, entry, row)
+            entry.stamp = stamp(self.assignment.name, entry, row, place)
             entry.written[entry.stamp] = row
         entry.read.pop(entry.stamp, None)
         return row | {STAMP: entry.stamp}
+
+
+def _roster_flags(graded: Graded, has_ids: bool) -> list[str]:
+    sender, named, people = graded.owner.sender, graded.owner.named, graded.owner.people
+    if not people:
+        return ["unmatched: not on the roster"]
+    flags = [
+        f"not uploaded: {p.name} has another row" for p in people if p not in graded.counts_for
+    ]
+    senders = " and ".join(person.name for person in people)
+    if sender.number and not sender.people and not sender.number.startswith("anon_"):
+        flags.append("matched by ID: the file's name fits no student or group on the roster")
+    elif named and named not in people:
+        flags.append(f"ID disagrees: it is {named.name}'s, but the file is from {senders}")
+    elif graded.owner.id and not named and has_ids and people[0].ids and not sender.is_group:
+        flags.append(f"ID disagrees: the roster has another for {senders}")
+    return flags

@@ -5,6 +5,7 @@ import json
 import sys
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
+from shutil import copyfile
 from typing import Any
 
 from gametree.errors import GametreeError
@@ -13,7 +14,7 @@ from gametree.teaching.grading.running import Result
 from gametree.teaching.grading.submissions import Submission
 from gametree.teaching.grading.tables import number
 
-FORMAT = 1
+FORMAT = 2  # format 1, from release 1.1, has the same shape, less a few fields
 Row = dict[str, str]
 
 
@@ -35,13 +36,13 @@ class Work:
 
 @dataclass
 class Entry:
-    """One student. A row that was added by hand has work with no file."""
+    """One row of the sheet. A row that was added by hand has work with no file."""
 
     work: Work
     replaced: list[str] = field(default_factory=list)  # the digests of their earlier files
     typed: Row = field(default_factory=dict)
     typed_for: Row = field(default_factory=dict)  # by column, the digest of the file then
-    unsure: list[str] = field(default_factory=list)  # columns in `typed` that may be ours
+    unsure: list[str] = field(default_factory=list)  # in `typed`, but perhaps computed
     notes: list[str] = field(default_factory=list)  # in the status until deleted from it
     stamp: str = ""  # of the row that was last written
     written: dict[str, Row] = field(default_factory=dict)  # by stamp, each row as we wrote it
@@ -54,6 +55,14 @@ class Entry:
     @property
     def file(self) -> str:
         return self.work.submission.file
+
+    def type(self, column: str, cell: str, digest: str) -> None:
+        """Record `cell` as typed for the file with that digest. A blank cell clears the column."""
+        self.unsure = [name for name in self.unsure if name != column]
+        self.typed.pop(column, None)
+        self.typed_for.pop(column, None)
+        if cell:
+            self.typed[column], self.typed_for[column] = cell, digest
 
     def note(self, text: str) -> None:
         if text not in self.notes:
@@ -81,7 +90,7 @@ def read_ledger(path: Path) -> Ledger | None:
     except GametreeError:
         raise
     except (ValueError, KeyError, TypeError, AttributeError):
-        path.replace(path.with_suffix(".damaged"))
+        copyfile(path, path.with_suffix(".damaged"))
         print(f"{path} is damaged, so the marks are taken from grades.csv.", file=sys.stderr)
         return None
 

@@ -1,6 +1,8 @@
-"""The gradebook that Canvas or Moodle exports, and the names that they give to submitted files."""
+"""The gradebook that Canvas or Moodle exports."""
 
 import re
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,31 +10,20 @@ from pathlib import Path
 from gametree.errors import GametreeError
 from gametree.teaching.grading.tables import Table, number, read_table
 
-CANVAS_FILE = re.compile(r"(?:^|[_/])(?=(LATE_|late_)?(\d+|anon_[^\W_]{5})_(\d+)_)")
-MOODLE_FILE = re.compile(r"([^/]*)_(\d+)(_assignsubmission_[a-z]+(?:_(?=/))?)")
 PARTICIPANT = re.compile(r"[^\W\d][^\d,;\t]*(\d+)")  # "Participant 5512", in any language
 # In any language, lateness is a length of time. An extension has a date in its place.
 MOODLE_LATE = re.compile(r" [-–—] (?!.*(\d{4}|\d:\d\d|early)).*\d|\blate\b")
 CANVAS_IDS = ("sis user id", "sis login id", "integration id")
 
 
-@dataclass(frozen=True)
-class Sender:
-    """What a platform's name for a file says. An ordinary name can look like one of Canvas's."""
-
-    number: str = ""
-    certain: bool = False
-    late: bool = False
-    serial: int = 0  # Canvas numbers files as they arrive
-
-
-@dataclass
+@dataclass(eq=False)
 class Person:
     number: str
     name: str
     ids: set[str]
     late: bool
     line: int  # in the roster
+    groups: Sequence[str] = ()  # the cells that may be Moodle's Group, in any language
 
 
 @dataclass
@@ -61,8 +52,20 @@ class Roster:
             return self.people.get(plain_id(id))
         return found[0] if len(found) == 1 else None
 
-    def person(self, file: str, id: str) -> Person | None:
-        return self.people.get(sender(file, self).number) or self.with_id(id)
+    def group(self, folder_name: str) -> tuple[Person, ...]:
+        """Return the members of the Moodle group that a folder is named after, if it is one."""
+        name = _as_folder_name(folder_name)
+        return tuple(person for person in self.people.values() if name in person.groups)
+
+    def participant(self, folder_name: str, number: str) -> tuple[Person, ...]:
+        """Return the student with that number, unless the folder has another name, as a group's
+        does. Older versions of Moodle put the group before the student's name."""
+        if not (person := self.people.get(number)):
+            return ()
+        name = _as_folder_name(folder_name)
+        is_anonymous = name in _as_folder_name(self.lines[person.line][0])
+        is_theirs = re.search(rf"(^|\W){re.escape(_as_folder_name(person.name))}$", name)
+        return (person,) if is_anonymous or is_theirs else ()
 
     @cached_property
     def grade_at(self) -> int:
@@ -93,7 +96,9 @@ class Roster:
         status_at = next(named, self.grade_at - 1)
         ids = line[1:status_at]  # none, under anonymous grading
         late = bool(MOODLE_LATE.search(line[status_at]))
-        return Person(found[1], ids[0] if ids else line[0], _spellings(ids), late, at)
+        cells = line[min(status_at + 1, self.grade_at - 1) : self.grade_at]
+        groups = [_as_folder_name(cell) for cell in cells if cell]
+        return Person(found[1], ids[0] if ids else line[0], _spellings(ids), late, at, groups)
 
 
 def read_roster(path: Path) -> Roster:
@@ -119,21 +124,16 @@ def _from_header(table: Table) -> Roster | None:
     return Roster(table.lines[starts[0] :], table.delimiter)
 
 
-def sender(file: str, roster: Roster | None) -> Sender:
-    if moodle := MOODLE_FILE.search(file):
-        return Sender(moodle[2], certain=True)
-    known = roster.people if roster and roster.is_canvas else {}
-    readings = [
-        Sender(number, number in known or not number.isdecimal(), bool(late), int(serial))
-        for late, number, serial in CANVAS_FILE.findall(file)
-    ]
-    return max(readings, key=lambda reading: reading.certain, default=Sender())
-
-
 def plain_id(id: str) -> str:
     """A roster that has been through Excel has lost its leading zeros."""
     id = id.strip().casefold()
     return id.lstrip("0") or id if id.isdecimal() else id
+
+
+def _as_folder_name(name: str) -> str:
+    """Return the name without the characters that Moodle takes out of a folder's name."""
+    kept = re.sub(r"&?amp;|[&<>\"`|':\\/]", "", unicodedata.normalize("NFC", name))
+    return " ".join(kept.replace("_", " ").casefold().split())
 
 
 def _spellings(ids: list[str]) -> set[str]:

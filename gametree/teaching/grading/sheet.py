@@ -9,10 +9,11 @@ from pathlib import Path
 from gametree.errors import GametreeError
 from gametree.teaching.grading.assignments import Assignment
 from gametree.teaching.grading.ledger import Entry, Row
+from gametree.teaching.grading.spreadsheets import is_resaved
 from gametree.teaching.grading.tables import (
     Table,
+    as_cell,
     defused,
-    is_resaved,
     number,
     read_table,
     restored,
@@ -33,6 +34,10 @@ class Sheet:
     @property
     def parts(self) -> list[str]:
         return [part.name for part in self.assignment.parts]
+
+    @property
+    def automatic(self) -> list[str]:
+        return [part.name for part in self.assignment.parts if not part.written]
 
     @property
     def fixed(self) -> list[str]:
@@ -56,6 +61,14 @@ class Sheet:
         if column in self.marks and number(cell) is not None:
             return number(cell) == number(original)
         return is_resaved(cell, original)
+
+    def sums(self, row: Row) -> Row:
+        """Return the score and the total that the row's marks add up to."""
+        mark = {column: number(row.get(column, "")) or 0 for column in self.marks}
+        return {
+            "score": as_cell(sum(mark[column] for column in self.automatic)),
+            "total": as_cell(sum(mark[column] for column in [*self.parts, "adjustment"])),
+        }
 
     def save(self, rows: list[Row], path: Path) -> None:
         added = [name for row in rows for name in row if name not in self.ours]
@@ -90,10 +103,10 @@ def read_sheet(path: Path, assignment: Assignment) -> Sheet:
     return sheet
 
 
-def stamp(assignment: str, entry: Entry, row: Row) -> str:
+def stamp(assignment: str, entry: Entry, row: Row, place: int) -> str:
     """Names the file that was graded, this state of the row, and our own marks. No spreadsheet
     takes it for a number or a date."""
-    state = sha256(json.dumps([entry.stamp, row]).encode()).hexdigest()[:8]
+    state = sha256(json.dumps([entry.stamp, row, place]).encode()).hexdigest()[:8]
     return f"{assignment}#{entry.work.digest}-{state}{checksum(entry.work.marks)}"
 
 

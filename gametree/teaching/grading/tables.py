@@ -1,4 +1,4 @@
-"""CSV files, and what a spreadsheet does to their cells."""
+"""Reads and writes CSV files, and the numbers in their cells."""
 
 import csv
 import io
@@ -57,25 +57,17 @@ def _split(path: Path, text: str, delimiter: str, strict: bool) -> list[list[str
         ) from None
 
 
+def plain_number(cell: str) -> str:
+    return cell.strip().removeprefix("'").replace(",", ".").replace("−", "-")
+
+
 def number(cell: str) -> float | None:
-    plain = cell.strip().removeprefix("'").replace(",", ".").replace("−", "-")
+    plain = plain_number(cell)
     return float(plain) if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d\d?)?", plain) else None
 
 
 def as_cell(amount: float) -> str:
     return f"{round(amount, 2) + 0.0:g}"  # adding 0.0 turns -0 to 0
-
-
-def is_resaved(cell: str, original: str) -> bool:
-    """Whether a spreadsheet may have made the cell from the original, with nobody typing."""
-    if re.fullmatch(r"\d([.,]\d+)?E\+\d\d", cell) and original.isdecimal():
-        digits, exponent = cell.replace(",", ".").split("E")
-        last_place: float = 10.0 ** -len(digits[2:])
-        return abs(float(original) / 10.0 ** int(exponent) - float(digits)) <= last_place * 0.51
-    if original.isdecimal() and cell == (original.lstrip("0") or "0"):
-        return True
-    lossy = (re.escape(c) if c.isascii() else rf"(?:{c}|\?)" for c in original)
-    return cell == original or "?" in cell and bool(re.fullmatch("".join(lossy), cell))
 
 
 def defused(text: str) -> str:

@@ -6,10 +6,17 @@ from pathlib import Path
 from gametree.errors import GametreeError, suggestion
 from gametree.teaching.grading.assignments import Assignment
 from gametree.teaching.grading.gradebook import Graded
-from gametree.teaching.grading.rosters import Roster
+from gametree.teaching.grading.rosters import Person, Roster
 from gametree.teaching.grading.tables import Table, as_cell, defused, number
 
 TEST_STUDENT = ("Student, Test", "Test Student")  # Canvas adds it for "Student View"
+MOODLE_DATE = re.compile(r"-|(?=.*\d{4})(?=.*\d[:.]\d\d).{,60}")
+MOODLE_STEPS = """\
+In Moodle, in this order:
+  1. Choose "Upload grading worksheet", and give upload.csv. Tick "Allow updating records that have
+     been modified more recently in Moodle than in the spreadsheet", or Moodle skips those students
+     without telling you. This replaces the grades of the students in upload.csv, and no comments.
+  2. Choose "Upload multiple feedback files in a zip", and give feedback.zip."""
 
 
 def choose_column(roster: Roster, name: str, wanted: str | None) -> None:
@@ -36,46 +43,60 @@ def choose_column(roster: Roster, name: str, wanted: str | None) -> None:
 def write_upload(
     assignment: Assignment, roster: Roster, graded: list[Graded], out: Path
 ) -> list[str]:
-    """Gives what the instructor should know before importing it."""
+    """Write upload.csv, and return what the instructor should know before importing it.
+
+    A student with no mark is left out. Their line could erase a grade given since the export.
+    """
     points = sum(part.points for part in assignment.parts)
     lines, at, maximum = _blank_upload(roster, assignment.name, points)
     comma = "," in maximum or roster.is_canvas and roster.delimiter == ";"
     most = number(maximum) or points
-    scale, written = most / (points or 1), [part.name for part in assignment.parts if part.written]
-    rows = {g.person.number: g for g in graded if g.person and g.counts}
-    lists: dict[str, list[str]] = {}
+    kept = lines[: min(person.line for person in roster.people.values())]
+    if roster.is_canvas and not any(map(_is_points, kept)):
+        kept.insert(1, ["    Points Possible", *[""] * (at - 1), maximum])
+    parts = [part.name for part in assignment.parts]
+    remarks: dict[str, list[str]] = {}
     for person in roster.people.values():
-        line = lines[person.line]
-        mark, remark = _mark(rows.get(person.number), line[at].strip(), scale, written)
-        if mark is not None and not roster.is_canvas and not 0 <= mark <= most:
-            mark, remark = min(max(mark, 0), most), f"Brought within Moodle's 0 to {most:g}"
-        if mark is not None:
+        line, rows = lines[person.line], [g for g in graded if person in g.owner.people]
+        if reason := _reason_to_leave_out(person, rows, line[at], parts):
+            said = [f"{reason}, so left out of upload.csv"]
+        else:
+            [row] = [one for one in rows if person in one.counts_for]
+            mark, said = _mark(
+                row, line[at], most / (points or 1), None if roster.is_canvas else most
+            )
             line[at] = as_cell(mark).replace(".", "," if comma else ".")
-        if remark and person.name not in TEST_STUDENT:
-            lists.setdefault(remark, []).append(person.name)
-    if roster.is_canvas and not any(map(_is_points, lines)):
-        lines.insert(1, ["    Points Possible", *[""] * (at - 1), maximum])
-    Table([_defused(line) for line in lines], roster.delimiter).save(out / "upload.csv")
-    if unmatched := [g.entry.file or g.row["student"] for g in graded if not g.person]:
-        lists["Unmatched, so not in upload.csv"] = unmatched
-    report = [f"{remark} ({len(names)}): {'; '.join(names)}" for remark, names in lists.items()]
+            kept.append(line)
+        for remark in said if person.name not in TEST_STUDENT else ():
+            remarks.setdefault(remark, []).append(person.name)
+    Table([_defused(line) for line in kept], roster.delimiter).save(out / "upload.csv")
+    if unmatched := [g.entry.file or g.row["student"] for g in graded if not g.owner.people]:
+        remarks["Unmatched, so left out of upload.csv"] = unmatched
+    report = [f"{remark} ({len(names)}): {'; '.join(names)}" for remark, names in remarks.items()]
     if most != points:
         report.append(f"In upload.csv, marks out of {points:g} are scaled to {most:g}.")
-    if roster.is_canvas and roster.column:
-        report.append(f'upload.csv fills in the assignment "{roster.column}".')
-    elif roster.is_canvas:
-        report.append(
-            f'upload.csv makes a new assignment, "{assignment.name}". To fill in one that '
-            "exists, give its title with --column."
-        )
-    return report
+    return [*report, _next_steps(roster, assignment.name)]
+
+
+def _next_steps(roster: Roster, name: str) -> str:
+    if not roster.is_canvas:
+        return MOODLE_STEPS
+    if roster.column:
+        return f'upload.csv fills in the assignment "{roster.column}".'
+    return (
+        f'upload.csv makes a new assignment, "{name}". To fill in one that exists, give its title '
+        "with --column."
+    )
 
 
 def _blank_upload(roster: Roster, name: str, points: float) -> tuple[list[list[str]], int, str]:
-    """The lines, the place of the grade in them, and the platform's maximum as it is spelled."""
+    """Return the lines, the place of the grade in them, and the platform's maximum as spelled."""
     if not roster.is_canvas:
-        first = roster.lines[next(iter(roster.people.values())).line]
-        return [list(line) for line in roster.lines], roster.grade_at, first[roster.grade_at + 1]
+        students = [roster.lines[person.line] for person in roster.people.values()]
+        # Headers are translated. The last column is a date, unless there are feedback comments.
+        end = None if all(MOODLE_DATE.fullmatch(line[-1].strip()) for line in students) else -1
+        lines = [line[:end] for line in roster.lines]
+        return lines, roster.grade_at, students[0][roster.grade_at + 1]
     at = roster.names.index("section") + 1
     if roster.column:
         place = roster.lines[0].index(roster.column)
@@ -86,26 +107,38 @@ def _blank_upload(roster: Roster, name: str, points: float) -> tuple[list[list[s
     return lines, at, next((line[at] for line in lines if _is_points(line)), as_cell(points))
 
 
-def _mark(
-    graded: Graded | None, present: str, scale: float, written: list[str]
-) -> tuple[float | None, str]:
-    """With no mark the cell stays as it was exported, since a blank can erase a grade."""
-    left = "left as exported" if present else "left blank"
+def _reason_to_leave_out(
+    person: Person, rows: list[Graded], exported: str, parts: list[str]
+) -> str:
+    if not rows:
+        return "No submission"
+    if exported.strip().upper() == "EX":
+        return "Excused"
+    graded = next((one for one in rows if person in one.counts_for), None)
     if not graded:
-        return None, f"No submission, so {left}"
-    if present.upper() == "EX":
-        return None, "Excused, and left so"
+        return "Two rows have this student's ID"
     entry, total = graded.entry, number(graded.row["total"])
-    if total is None or any(number(entry.typed[c]) is None for c in _faulty(graded)):
-        return None, f"A typed mark is not a number, so {left}"
-    marked = any(number(entry.typed.get(c, "")) for c in ("adjustment", *entry.work.marks))
-    marked = marked or bool(entry.typed.keys() & {"total", "score", *written})
-    if not (entry.work.submission.gradable or total or marked):
-        return None, f"No file could be graded, so {left}"
-    mark = round(total * scale, 2)
+    if total is None or any(number(entry.typed[column]) is None for column in _faulty(graded)):
+        return "A typed mark is not a number"
+    if entry.work.result.unfinished and "total" not in entry.typed:
+        return "Grading could not finish"
+    has_mark = total or any(c in entry.typed and c not in entry.unsure for c in ("total", *parts))
+    return "" if entry.work.submission.gradable or has_mark else "No file could be graded"
+
+
+def _mark(
+    graded: Graded, exported: str, scale: float, most: float | None
+) -> tuple[float, list[str]]:
+    """Return the mark on the platform's scale, and remarks on it. Only Moodle has a `most`."""
+    mark, remarks = round((number(graded.row["total"]) or 0) * scale, 2), []
+    if most is not None and not 0 <= mark <= most:
+        mark = min(max(mark, 0), most)
+        remarks.append(f"Brought within Moodle's 0 to {most:g}")
     if _faulty(graded):
-        return mark, "Uploaded with a mark that is outside its part's range"
-    return mark, "" if number(present) in (None, mark) else "The exported grade is replaced"
+        remarks.append("Uploaded with a mark that is outside its part's range")
+    if number(exported) not in (None, mark):
+        remarks.append("The exported grade is replaced")
+    return mark, remarks
 
 
 def _faulty(graded: Graded) -> list[str]:
@@ -113,9 +146,8 @@ def _faulty(graded: Graded) -> list[str]:
 
 
 def _defused(line: list[str]) -> list[str]:
-    """The last column is the mark, or the instructor's comments. Moodle writes "-" for no date."""
-    safe = (c if c == "-" or number(c) is not None else defused(c) for c in line[:-1])
-    return [*safe, line[-1]]
+    """Moodle writes "-" for no date."""
+    return [cell if cell == "-" or number(cell) is not None else defused(cell) for cell in line]
 
 
 def _is_points(line: list[str]) -> bool:
