@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import re
 import sys
 from pathlib import Path
@@ -88,6 +89,25 @@ def test_the_page_the_printed_table_and_the_csv_agree_on_ties(tmp_path, capsys):
         [anchor] = re.findall(r'href="\.\./index\.html#(.*?)"', replay.read_text("utf-8"))
         table = page.partition(f'id="{anchor}"')[2].partition("<h2")[0]
         assert f'href="games/{replay.name}"' in table
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("ann_11_900_hw.ipynb", "ann_LATE_11_950_hw-1.ipynb"),
+        ("Ann_7_assignsubmission_file_a.ipynb", "Ann_7_assignsubmission_file_b.ipynb"),
+        ("hw.ipynb", "hw (1).ipynb"),
+    ],
+)
+def test_only_a_student_s_latest_entry_plays(tmp_path, old, new):
+    hand_in(tmp_path, {"ann": CONSTANT, "Ann ": CENTRE, "bo": CONSTANT})
+    for day, name in enumerate([old, new]):
+        os.utime((tmp_path / f"in/{day}.ipynb").rename(tmp_path / "in" / name), (day, day))
+    assert run("tournament", tmp_path, "--games", 1) == 0
+    assert {row["file"] for row in rows(tmp_path / "out/standings.csv").values()} == {
+        new,
+        "2.ipynb",
+    }
 
 
 @pytest.mark.parametrize(("name", "said"), [("minimax", "has no"), ("connect-four", "two or more")])

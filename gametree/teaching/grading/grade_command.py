@@ -40,7 +40,6 @@ def add_to(commands: Any) -> None:
     parser.set_defaults(run=run)
     add_class_arguments(parser, name_help="the assignment, such as minimax")
     add = parser.add_argument
-    add("--roster", metavar="FILE", type=Path, help="Canvas's or Moodle's CSV, to make upload.csv")
     add("--column", metavar="TITLE", help="the assignment's title in Canvas, if it is not NAME")
     add(
         "--seconds",

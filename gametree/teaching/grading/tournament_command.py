@@ -16,6 +16,9 @@ from gametree.teaching.grading.assignments import Assignment
 from gametree.teaching.grading.collecting import collect
 from gametree.teaching.grading.entrants import Entrant
 from gametree.teaching.grading.heats import ONE_IN, Group, play_rounds
+from gametree.teaching.grading.ledger import Work
+from gametree.teaching.grading.owners import by_owner
+from gametree.teaching.grading.rosters import read_roster
 from gametree.teaching.grading.submissions import read_submission
 from gametree.teaching.grading.tables import Table, defused
 from gametree.tracing.matches.hush import Hush
@@ -79,12 +82,19 @@ def _game_of(assignment: Assignment) -> Game:
 def _entrants(
     assignment: Assignment, given: argparse.Namespace
 ) -> tuple[dict[str, Entrant], dict[str, str]]:
-    """Each player and its file, by name."""
-    read = [read_submission(upload, assignment) for upload in collect(given.submissions, given.out)]
-    for submission in read:
-        if not submission.gradable:
-            print(f"Left out {submission.file}: {submission.flags[-1]}")
-    entered = [submission for submission in read if submission.gradable]
+    """Return each player and its file, by name. Of a student's files, the newest plays."""
+    works = [
+        Work(read_submission(upload, assignment), modified=upload.modified)
+        for upload in collect(given.submissions, given.out)
+    ]
+    entered = []
+    for newest, *older in by_owner(works, read_roster(given.roster) if given.roster else None):
+        if newest.submission.gradable:
+            entered.append(newest.submission)
+        else:
+            print(f"Left out {newest.submission.file}: {newest.submission.flags[-1]}")
+        for work in older:
+            print(f"Left out {work.submission.file}: {newest.submission.file} takes its place")
     if len(entered) < 2:
         raise GametreeError(f"A tournament needs two or more notebooks of {assignment.name}.")
     uses = Counter(submission.student for submission in entered)
