@@ -65,6 +65,38 @@ def test_a_students_fault_costs_only_that_student(tmp_path):
     assert "hog ran out of memory" in page or sys.platform != "linux"
 
 
+def test_an_entry_that_does_not_load_forfeits_with_its_own_error(tmp_path):
+    rival = str(tmp_path / "in/0.ipynb")
+    answers = {
+        "good": CENTRE,
+        "syntax": "def evaluate(b)\n    return 1",
+        "raised": "def evaluate(b, weight=WEIGHT):\n    return weight",
+        "helper": "TABLE = [1][2]\ndef evaluate(b):\n    return TABLE",
+        "blank": "",
+        "reads": f"def evaluate(b):\n    return len(open({rival!r}).read())",
+    }
+    hand_in(tmp_path, answers)
+    assert run("tournament", tmp_path, "--games", 1) == 0
+    page = (tmp_path / "out/index.html").read_text(encoding="utf-8")
+    for reason in [
+        "syntax could not play: [^<]*syntax error in cell [^<]*def evaluate",
+        "raised could not play: [^<]*NameError[^<]*WEIGHT",
+        "helper could not play: [^<]*IndexError",
+        "blank did not define evaluate",
+        "reads raised Refused: reading",
+    ]:
+        assert re.search(reason, page)
+    assert "returned None" not in page
+
+
+def test_a_fault_of_the_machine_stops_the_tournament_and_is_no_forfeit(tmp_path, capsys):
+    full = "def evaluate(b):\n    import errno\n    raise OSError(errno.ENOSPC, 'No space left')"
+    hand_in(tmp_path, {"good": CENTRE, "unlucky": full})
+    assert run("tournament", tmp_path, "--games", 1) == 2
+    assert re.search("stopped at 1.ipynb.*No space left", capsys.readouterr().err)
+    assert not (tmp_path / "out/standings.csv").exists()
+
+
 def test_a_class_larger_than_a_group_plays_heats(tmp_path, capsys):
     hand_in(tmp_path, {f"s{n}": CONSTANT for n in range(4)} | {"best": CENTRE})
     (tmp_path / "in/notes.txt").write_text("Not a notebook")

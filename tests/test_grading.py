@@ -1,10 +1,7 @@
 import csv
 import io
-import os
 import shutil
-import signal
 import sys
-import time
 import zipfile
 
 import pytest
@@ -154,66 +151,6 @@ def test_without_nbgrader_it_says_what_to_install(graded, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "nbgrader", None)
     assert grade(graded / "in", graded / "out") == 2
     assert "[teach]" in capsys.readouterr().err
-
-
-def test_an_interruption_loses_no_result(small_class, tmp_path, monkeypatch):
-    really_run, started = running.Runner._run, []
-
-    def interrupted(runner, job):
-        if not job["id"]:
-            while not any((tmp_path / ".results").glob("*.json")):
-                time.sleep(0.05)
-            raise KeyboardInterrupt
-        return really_run(runner, job)
-
-    def noted(runner, job):
-        started.append(job["id"])
-        return really_run(runner, job)
-
-    monkeypatch.setattr(running.Runner, "_run", interrupted)
-    assert grade(small_class / "in", tmp_path) == 130
-    monkeypatch.setattr(running.Runner, "_run", noted)
-    assert grade(small_class / "in", tmp_path) == 0
-    assert len(started) < 3 and rows(tmp_path) == rows(small_class / "out")
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="it has no such signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
-def test_a_worker_that_is_killed_from_outside_costs_no_mark(tmp_path, monkeypatch, name):
-    script, reached = Script("s1"), tmp_path / "reached"
-    script.cell("def best_line")["source"] += f"""
-def best_line(*arguments, right=best_line):
-    import pathlib, time
-    if not pathlib.Path({str(reached)!r}).exists():
-        pathlib.Path({str(reached)!r}).touch()
-        time.sleep(10)
-    return right(*arguments)"""
-    script.save(tmp_path / "in/s1.ipynb")
-    watch = running.Runner._watch
-
-    def killing(runner, nursery, log):
-        if not reached.exists():
-            while not reached.exists() and nursery.status(0.02) is None:
-                pass
-            os.kill(getattr(nursery, "worker", nursery.process.pid), getattr(signal, name))
-        return watch(runner, nursery, log)
-
-    monkeypatch.setattr(running.Runner, "_watch", killing)
-    assert grade(tmp_path / "in", tmp_path / "out") == 0
-    row = rows(tmp_path / "out")["s1.ipynb"]
-    assert (row["score"], row["status"]) == (str(FULL_MARKS), "ok")
-
-
-def test_a_result_that_was_cut_short_is_not_stored(tmp_path, monkeypatch):
-    def killed_in_line(runner, job):
-        done = "line" in job["skip"]
-        return ([{"finished": True}], "crash") if done else ([{"step": "line"}], "interrupted")
-
-    monkeypatch.setattr(running.Runner, "_run_once", killed_in_line)
-    Script("s1").save(tmp_path / "in/s1.ipynb")
-    assert grade(tmp_path / "in", tmp_path / "out") == 0
-    assert rows(tmp_path / "out")["s1.ipynb"]["status"] == "interrupted in line"
-    assert not list(tmp_path.glob("out/.results/*"))
 
 
 def test_other_grading_code_does_not_reuse_results(graded, monkeypatch):

@@ -116,6 +116,8 @@ class Recorder:
     that is past any limit. Code that is not to be noted, or not counted, joins that chain later.
     """
 
+    stops_sleepers = True  # by the wall clock, which a busy machine can also run out
+
     def __init__(self, home: object, limits: Limits, describe: Describe | None) -> None:
         self.home, self.limits, self.describe = home, limits, describe
         self.run = Run(truncated=not limits.kept)
@@ -187,9 +189,8 @@ class Recorder:
         if monotonic() < self.alarm:
             return
         waited, most = monotonic() - self.started[0], self.limits.seconds
-        if waited > most and (
-            waited > self.limits.patience * most or process_time() - self.started[1] > most
-        ):
+        asleep = self.stops_sleepers and waited > self.limits.patience * most
+        if waited > most and (asleep or process_time() - self.started[1] > most):
             self.request_stop()
         if self.run.stopped and event in ("line", "opcode") and not self.finished:
             self._stop(frame)

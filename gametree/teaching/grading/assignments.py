@@ -13,6 +13,8 @@ from gametree.teaching.cell_code import statements
 from gametree.teaching.grading.notebooks import Cell, cells_of, literal_assignments
 
 CODE_STUB = "...  # your code here"  # nbgrader's own raises, which would stop a blank exercise
+NOT_DATA = re.compile(r"(^|/)(\.|__pycache__)|\.ipynb|(~|\.bak|\.orig)$", re.IGNORECASE)
+SOURCE_MARKER = re.compile(rb"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 COLUMNS = ("student", "score", "out_of", "status", "file", "total")
 
 
@@ -76,9 +78,10 @@ class Assignment:
 
     @property
     def data_files(self) -> list[Path]:
-        files = (file for file in self.folder.rglob("*") if file.is_file())
-        hidden = re.compile(r"(^|/)(\.|__pycache__)|\.ipynb$")
-        return sorted(f for f in files if not hidden.search(f.relative_to(self.folder).as_posix()))
+        """The files that students get with the notebook: no backup or export of its source."""
+        names = {f: f.relative_to(self.folder).as_posix() for f in self.folder.rglob("*")}
+        files = (f for f, name in names.items() if f.is_file() and not NOT_DATA.search(name))
+        return sorted(file for file in files if not SOURCE_MARKER.search(file.read_bytes()))
 
 
 def names_in(source: Path) -> list[str]:

@@ -35,7 +35,7 @@ def add_to(commands: Any) -> None:
         "grade",
         help="grade a class's notebooks",
         description="Write grades.csv, written.html and feedback/. Running it again keeps the "
-        "marks that you typed. Students' code runs with your rights: use a throwaway account.",
+        "marks that you typed. Students' code is confined, as docs/confinement.md describes.",
     )
     parser.set_defaults(run=run)
     add_class_arguments(parser, name_help="the assignment, such as minimax")
@@ -45,7 +45,7 @@ def add_to(commands: Any) -> None:
         "--seconds",
         type=float,
         default=15,
-        help="the limit for one statement or test (default: 15)",
+        help="CPU time for one statement or test (default: 15)",
     )
 
 
@@ -111,7 +111,8 @@ def _graded_batch(assignment: Assignment, given: argparse.Namespace) -> list[Wor
     source, roster = given.submissions.resolve(), given.roster and given.roster.resolve()
     uploads = [u for u in collect(given.submissions, given.out) if source / u.file != roster]
     submissions = [read_submission(upload, assignment) for upload in uploads]
-    results = Runner(assignment, given.seconds, given.out / RESULTS).results(submissions)
+    private = [given.submissions, given.out, *filter(None, [roster])]
+    results = Runner(assignment, given.seconds, given.out / RESULTS, private).results(submissions)
     return [
         Work(submission, result, _marks(assignment, result), u.digest, u.modified, str(source))
         for u, submission, result in zip(uploads, submissions, results, strict=True)

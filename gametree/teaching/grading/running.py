@@ -1,54 +1,68 @@
-"""Runs a submission in a fresh process and a scratch folder, with limits on time and memory."""
+"""Grades submissions in confined workers, and stores each result that can be trusted."""
 
 import json
 import os
-import shutil
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager, suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from tempfile import TemporaryDirectory
-from threading import Event
-from time import monotonic
 from typing import Any
-from weakref import finalize
 
-from gametree.errors import GametreeError
 from gametree.teaching.files import replace_file
 from gametree.teaching.grading.assignments import Assignment
-from gametree.teaching.grading.nursery import Nursery, new_nursery
 from gametree.teaching.grading.submissions import Submission
-from gametree.teaching.grading.worker import OUT_OF_MEMORY
+from gametree.teaching.grading.supervisor import (
+    MachineFault,
+    Stopped,
+    Supervisor,
+    Worker,
+)
+from gametree.teaching.grading.verdicts import Verdict
 
-MOST_BYTES, MOST_RESTARTS = 2_000_000_000, 12
+MOST_RESTARTS = 12
+NOTEBOOK_STEPS, TEST_STEPS = 10, 3  # all the cells, or one test, get the time of this many steps
 FATES = {
     "time-out": "This was still running at the time limit.",
     "out of memory": "This ran out of memory.",
     "crash": "This made Python stop.",
-    "interrupted": "The grading of this was interrupted.",
 }
-KILLED = (-1, -2, -9, -15, 0xC000013A)  # by SIGHUP, SIGINT, SIGKILL or SIGTERM; by Windows's Ctrl+C
+DENIED = re.compile(r"(?:Refused|Error): (.{0,200}?(is not allowed here|Permission denied))")
+UNFINISHED = "The grading of this could not be finished."
 
 
 @dataclass
 class Result:
-    parts: dict[str, dict[str, Any]] = field(default_factory=dict)  # share, text, mistake, html
+    parts: dict[str, Verdict] = field(default_factory=dict)
     flags: list[str] = field(default_factory=list)
-    unfinished: bool = False  # the machine was at fault, so the marks cannot be trusted
+    unfinished: bool = False  # the machine may be at fault, so the marks cannot be trusted
+
+    def flag(self, flag: str) -> None:
+        if flag not in self.flags:
+            self.flags.append(flag)
+
+    def leave_unfinished(self, reason: object) -> None:
+        self.unfinished = True
+        self.flag(f"unfinished: {reason}")
 
 
 class Runner:
-    def __init__(self, assignment: Assignment, seconds: float, store: Path) -> None:
+    """Students' code cannot read the assignment's source, the store, or what is `private`."""
+
+    def __init__(
+        self, assignment: Assignment, seconds: float, store: Path, private: Sequence[Path] = ()
+    ) -> None:
         self.assignment, self.seconds, self.store = assignment, seconds, store
-        self.stopping = Event()
-        self._idle: SimpleQueue[Nursery] = SimpleQueue()
-        data = [file.read_bytes() for file in assignment.data_files]
-        self.setting = f"{_code_digest()} {seconds} {sha256(b''.join(data)).hexdigest()}"
+        self.supervisor = Supervisor(assignment, [store, *private])
+        self.stopping = self.supervisor.stopping
+        self.tests = {part.name: part.source for part in assignment.parts if not part.written}
+        files = self.supervisor.data.items()
+        data = {name: sha256(file.read_bytes()).hexdigest() for name, file in files}
+        self.setting = [_code_digest(), seconds, data, self.tests]
 
     def results(self, submissions: list[Submission]) -> list[Result]:
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
@@ -72,86 +86,90 @@ class Runner:
         """Each result is stored as it comes, so that a second run repeats nothing."""
         if not submission.gradable:
             return Result()
-        tests = {part.name: part.source for part in self.assignment.parts if not part.written}
-        job = submission.job() | {"blanks": self.assignment.blank_answers}
-        job |= {"given": self.assignment.given, "tests": tests}
+        job = self.supervisor.job(submission)
         stored = self.store / f"{sha256(json.dumps([job, self.setting]).encode()).hexdigest()}.json"
         with suppress(OSError, ValueError, TypeError):
             return Result(**json.loads(stored.read_text()))
         result = self._run(job)
-        if self.stopping.is_set():
-            raise KeyboardInterrupt
-        result.unfinished = any(flag.startswith("interrupted") for flag in result.flags)
-        if not result.unfinished:
-            replace_file(stored, json.dumps(vars(result)))
+        try:
+            if not result.unfinished:
+                replace_file(stored, json.dumps(vars(result)))
+        except OSError as error:
+            result.leave_unfinished(f"the result could not be stored ({error.strerror})")
         return result
 
     def _run(self, job: dict[str, Any]) -> Result:
-        result, skip = Result(), list[str]()
+        """A statement or test that ends its worker is left out, and a new worker does the rest."""
+        result, skip, faulted = Result(), list[str](), set[str]()
         for _ in range(MOST_RESTARTS):
-            rest = job | {"skip": [*skip, *result.parts]}
-            entries, fate = self._run_once(rest)
-            if fate == "interrupted":  # not the student's doing, unless it happens again
-                entries, fate = self._run_once(rest)
-            if not entries:
-                raise GametreeError(
-                    "Python stopped before it reached a student's code. Run the same command "
-                    "again, and if this stays, reinstall gametree."
-                )
-            result.parts |= {entry.pop("part"): entry for entry in entries if "part" in entry}
-            if entries[-1].get("finished"):
-                return result
-            step = next((entry["step"] for entry in reversed(entries) if "step" in entry), "")
-            skip.append(step)
-            flag = f"{fate} in {step if step in job['tests'] else 'a cell'}"
-            if flag not in result.flags:
-                result.flags.append(flag)
-            if step in job["tests"]:
-                result.parts[step] = {"share": 0, "text": FATES[fate]}
-        result.flags.append("gave up after too many restarts")
+            with closing(Worker(self.supervisor)) as worker:
+                try:
+                    self._run_once(worker, job | {"skip": skip}, result)
+                    return result
+                except (Stopped, MachineFault) as stop:
+                    if isinstance(stop, MachineFault) and worker.step not in faulted:
+                        faulted.add(worker.step)  # it may not happen again
+                        continue
+                    self._note_stop(stop, worker.step, result)
+                    if not worker.step:
+                        return result
+                    skip.append(worker.step)
+                finally:
+                    for action in list(dict.fromkeys(worker.refused))[:3]:
+                        result.flag(f"refused: {action}")
+        result.flag("gave up after too many restarts")
         return result
 
-    def _run_once(self, job: dict[str, Any]) -> tuple[list[dict[str, Any]], str]:
-        with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            log, home, order = (Path(scratch, name) for name in ("log", "home", "job"))
-            log.touch()
-            shutil.copytree(self.assignment.folder, home, ignore=shutil.ignore_patterns("*.ipynb"))
-            order.write_text(json.dumps(job | {"log": str(log), "bytes": MOST_BYTES}))
-            with self._nursery() as nursery:
-                nursery.start(Path(scratch))
+    def _run_once(self, worker: Worker, job: dict[str, Any], result: Result) -> None:
+        worker.start()
+        cells = worker.ask("run_cells", job, seconds=self.seconds, steps=NOTEBOOK_STEPS)
+        for part, source in self.tests.items():
+            if part not in result.parts:
                 try:
-                    fate = self._watch(nursery, log)
+                    reply = worker.ask("test", part, source, seconds=self.seconds, steps=TEST_STEPS)
                 finally:
-                    nursery.end_worker()
-            entries = []
-            for line in log.read_bytes().splitlines():
-                with suppress(ValueError):
-                    entries.append(json.loads(line))
-            return entries, fate
+                    worker.step = part  # whatever it announced
+                result.parts[part] = verdict = _checked(reply.get("verdict"))
+                if verdict["share"] < 1:
+                    _flag_outside_causes(worker, cells | reply, result)
 
-    @contextmanager
-    def _nursery(self) -> Iterator[Nursery]:
-        try:
-            nursery = self._idle.get_nowait()
-        except Empty:
-            nursery = new_nursery()
-            finalize(self, nursery.close)
-        yield nursery
-        self._idle.put(nursery)
+    def _note_stop(self, stop: Exception, step: str, result: Result) -> None:
+        place = f" in {step if step in self.tests else 'a cell'}" if step else ""
+        if isinstance(stop, Stopped) and str(stop) in FATES:
+            result.flag(f"{stop}{place}")
+        elif isinstance(stop, Stopped):
+            result.leave_unfinished(f"still waiting at the wall-clock limit{place}")
+        else:
+            result.leave_unfinished(f"{stop}{place}")
+        if step in self.tests:
+            result.parts.setdefault(step, {"share": 0, "text": FATES.get(str(stop), UNFINISHED)})
 
-    def _watch(self, nursery: Nursery, log: Path) -> str:
-        """Each step that it logs gets the full time."""
-        logged, deadline = 0, monotonic() + self.seconds + 30  # starting Python is not their time
-        while (status := nursery.status(0.05)) is None:
-            if self.stopping.is_set():
-                raise KeyboardInterrupt
-            if (size := log.stat().st_size) > logged:
-                logged, deadline = size, monotonic() + self.seconds
-            elif monotonic() > deadline:
-                return "time-out"
-        if status in KILLED:
-            return "interrupted"
-        return "out of memory" if status == OUT_OF_MEMORY else "crash"
+
+def _flag_outside_causes(worker: Worker, reply: dict[str, Any], result: Result) -> None:
+    if error := worker.machine_error(reply):
+        result.leave_unfinished(error)
+    if not worker.refused and (denied := DENIED.search(str(reply))):  # in an import, or in C code
+        result.flag(f"refused: {denied[1]}")
+
+
+def _checked(verdict: Any) -> Verdict:
+    """The verdict that a worker sent, if the sheet and the pages can safely be made from it."""
+    match verdict:
+        case {"share": int(share) | float(share), "text": str(), **rest} if 0 <= share <= 1:
+            if all(_is_well_formed(name, value) for name, value in rest.items()):
+                return dict(verdict)
+    raise Stopped("crash")
+
+
+def _is_well_formed(name: object, value: Any) -> bool:
+    match name, value:
+        case "flags", list():
+            return all(isinstance(flag, str) for flag in value) and len(str(value)) < 5000
+        case "trace", {"task": str(), "picture": str(), "rows": list(rows)}:
+            return all(isinstance(row, list) and len(row) == 3 for row in rows)
+        case ("out_of", int() | float()) | ("mistake" | "trace", None):
+            return True
+    return isinstance(value, str) and name not in ("flags", "trace", "out_of")
 
 
 @cache

@@ -34,7 +34,7 @@ def add_to(commands: Any) -> None:
         "tournament",
         help="play a class's submissions against each other",
         description="Write index.html, with cross tables and replays, and standings.csv. "
-        "Students' code runs with your rights: use a throwaway account.",
+        "Students' code is confined, as docs/confinement.md describes.",
     )
     parser.set_defaults(run=run)
     add_class_arguments(parser, name_help="the assignment, such as connect-four")
@@ -42,7 +42,7 @@ def add_to(commands: Any) -> None:
     add("--games", metavar="N", type=int, default=6, help="for each pair (default: 6)")
     add("--group", metavar="N", type=int, default=12, help="the most in one table (default: 12)")
     add("--seed", metavar="S", default="0", help="draws the heats and the openings")
-    add("--seconds", type=float, default=15, help="for a player's moves in a game (default: 15)")
+    add("--seconds", type=float, default=15, help="CPU time for a player in a game (default: 15)")
 
 
 def run(given: argparse.Namespace) -> None:
@@ -99,7 +99,8 @@ def _entrants(
         raise GametreeError(f"A tournament needs two or more notebooks of {assignment.name}.")
     uses = Counter(submission.student for submission in entered)
     named = {s.student if uses[s.student] == 1 else f"{s.student} ({s.file})": s for s in entered}
-    entrants = {name: Entrant(assignment, one, given.seconds) for name, one in named.items()}
+    private = [given.submissions, given.out, *filter(None, [given.roster])]
+    entrants = {name: Entrant(assignment, s, given.seconds, private) for name, s in named.items()}
     return entrants, {name: one.file for name, one in named.items()}
 
 

@@ -1,58 +1,109 @@
-"""The process in which one submission runs."""
+"""The process in which one notebook runs. It answers each request with a line of JSON."""
 
 import gc
 import json
 import os
+import pickle
+import random
+import re
+import shutil
 import sys
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import gametree
+from gametree.games.protocol import Move, State
 from gametree.teaching.grading.notebook_run import NotebookRun
+from gametree.teaching.grading.sandbox import enter_sandbox, landlock_version, libraries
+from gametree.tracing.matches.seats import Forfeit, Seat
+from gametree.tracing.runner import Recorder
 from gametree.views.templating import environment
 
 OUT_OF_MEMORY = 3  # the exit status
+Message = dict[str, Any]
 
 
-class Worker:
-    def __init__(self, job: dict[str, Any]) -> None:
-        self.job = job
-        self.log = os.open(job["log"], os.O_WRONLY | os.O_APPEND)
-        self.notebook = NotebookRun(job, lambda step: self._note(step=step))
+class Requests:
+    """Each public method is a request that the supervisor can make."""
 
-    def run(self) -> None:
+    def __init__(self, scratch: Path, replies: int) -> None:
+        self.scratch, self.replies = scratch, replies
+        self.refused: list[str] = []
+
+    def confine(self, data: dict[str, Path], private: list[Path], landlock: bool) -> Message:
         try:
-            self.notebook.run_cells()
-            for name, source in self.job["tests"].items():
-                if name not in self.job["skip"]:
-                    self._note(part=name, **self.notebook.test(name, source))
-        except MemoryError:
-            os._exit(OUT_OF_MEMORY)
-        self._note(finished=True)
+            for name, file in data.items():
+                (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, self.scratch / name)
+            self.refused = enter_sandbox(self.scratch, private, landlock).refused
+        except Exception as error:  # no student's code has run yet
+            return {"machine": f"{type(error).__name__}: {error}"}
+        return {"pid": os.getpid(), "scratch": str(self.scratch)}
 
-    def _note(self, **entry: Any) -> None:
-        os.write(self.log, json.dumps(entry).encode() + b"\n")
+    def run_cells(self, job: Message) -> Message:
+        self.notebook = NotebookRun(job, lambda step: self._send({"step": step}))
+        self.notebook.run_cells()
+        return {"faults": [fault.message for fault in self.notebook.faults[:100]]}
+
+    def test(self, part: str, source: str) -> Message:
+        return {"verdict": self.notebook.test(part, source)}
+
+    def choose(self, state: State, moves: Sequence[Move], seed: float) -> Message:
+        own, given = self.notebook.own, self.notebook.given
+
+        def player(game: Any, state: Any) -> Any:
+            return given["entrant"](own)(game, state)
+
+        seat = Seat(player, given["GAME"], given["NODES"], timed=False)
+        random.seed(seed)
+        try:
+            return {"choice": seat.choose(state, moves)}
+        except Forfeit as forfeit:
+            if str(forfeit).startswith("raised MemoryError"):
+                raise MemoryError from None
+            return {"forfeit": self._first_cause(str(forfeit))}
+
+    def _first_cause(self, reason: str) -> str:
+        """If a cell failed to define what the player needs, that is the error to give."""
+        notebook, blank = self.notebook, self.notebook.history[0]
+        answers = (name for name in blank.keys() - notebook.given.keys() if callable(blank[name]))
+        unwritten = {name for name in answers if notebook.own.get(name) is blank[name]}
+        missing = unwritten | set(re.findall(r"name '(\w+)' is not defined", reason))
+        causes = [fault for fault in notebook.faults if fault.names & missing]
+        if causes := causes or (notebook.faults if unwritten else []):
+            return f"could not play: {' '.join(causes[0].message.split())}"
+        return f"did not define {', '.join(sorted(unwritten))}" if unwritten else reason
+
+    def _send(self, message: Message) -> None:
+        line = json.dumps(message | {"refused": self.refused[:10]})
+        os.write(self.replies, f"\n{line}\n".encode())
 
 
+@cache
 def warm_up() -> None:
-    """What nearly every worker would do: load the plots and fonts, and compile the templates."""
+    """Does what nearly every worker would: loads the plots and fonts, and compiles a template."""
     gametree.plot_node_counts([gametree.minimax], gametree.TicTacToe(), [1]).figure.canvas.draw()
     sys.modules["matplotlib.pyplot"].close("all")
     environment().get_template("report.html")
+    libraries()
+    landlock_version()
     gc.freeze()  # so that a worker's collections do not copy these pages
 
 
-def limit_resources(most_bytes: int) -> None:
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_AS, (most_bytes, most_bytes))
-        resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes // 10, most_bytes // 10))
+def main(scratch: str) -> None:
+    # The pipes move aside, so that print and input cannot reach them.
+    incoming, requests = open(os.dup(0), "rb"), Requests(Path(scratch).resolve(), os.dup(1))  # noqa: SIM115
+    with open(os.devnull, "r+b") as nothing:
+        for stream in 0, 1, 2:
+            os.dup2(nothing.fileno(), stream)
+    warm_up()
     sys.setrecursionlimit(3000)  # as in Jupyter
-
-
-def main(job_file: str) -> None:
-    job = json.loads(Path(job_file).read_text())
-    limit_resources(job["bytes"])
-    Worker(job).run()
-    os._exit(0)  # without waiting for any thread that the student started
+    Recorder.stops_sleepers = False  # the supervisor does, and knows that the machine may be busy
+    try:
+        while True:
+            token, request, arguments = pickle.load(incoming)
+            requests._send(getattr(requests, request)(*arguments) | {"token": token})
+    except MemoryError:
+        os._exit(OUT_OF_MEMORY)
