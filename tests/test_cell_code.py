@@ -1,7 +1,7 @@
 import pytest
 
 from gametree.teaching.cell_code import compiled, statements, syntax_fault
-from gametree.teaching.typed_answers import TypedAnswers
+from gametree.teaching.typed_answers import computed_after
 
 
 def names_after(cell):
@@ -67,11 +67,7 @@ def test_a_syntax_error_has_its_line(cell, what, line):
 
 
 def is_typed(code):
-    real, typed = {"key": {"A": 3.5}}, TypedAnswers(["t"])
-    for statement in statements(code):
-        exec(compiled([statement], "<cell>"), real)
-        typed.follow(statement)
-    return repr(real["t"]) in typed.values["t"]
+    return "t" not in computed_after(statements(code), set())
 
 
 @pytest.mark.parametrize(
@@ -87,7 +83,12 @@ def is_typed(code):
         "import heapq, math, numpy as np\nt = {'A': math.inf, 'B': -np.inf}",
         "from fractions import Fraction\nt: dict[str, object] = {'A': Fraction(7, 2)}",
         "def at_most(n): return f'<= {n}'\nt = {'A': at_most(2)}",
-        "t = {'A': 1}\nprint(t == key, [t.get(part) for part in key])",
+        "t = {'A': 1}\nprint(t == q.key, [t.get(part) for part in q.key], gt.draw(t))",
+        "t = {'A': 1}\nfor part in t: print(t[part] == q.key[part])",
+        "t = {'key': 1, 'gt': sorted([2, 1], key=abs)}  # not from gt or q.key",
+        "t = q.key\nt = {'A': 1}",
+        "v = gt.MAX\nt = {k: v for k, v in [('A', 1)]}\nfor k, v in [('B', 2)]: t[k] = v",
+        "t = {'A': 1}\ndef search(game): t = gt.minimax(game)",
     ],
 )
 def test_typed_answers(code):
@@ -97,18 +98,18 @@ def test_typed_answers(code):
 @pytest.mark.parametrize(
     "code",
     [
-        "t = key",
-        "t = {}\nt.update(key)",
-        "a = 1\na = key['A']\nt = {'A': a}",
-        "t = {}\nalias = t\nfor k in key: alias[k] = key[k]",
-        "t = {}\ndef fill(): t.update(key)\nfill()",
-        "t = {'A': globals()['key']['A']}",
-        "import gametree as gt\nt = {'A': gt.minimax(gt.Tree([[1, 2], [3]])).value}",
-        "t = {'A': max(min(row) for row in [[1, 2], [3]])}",
-        "t = {'A': max(map(min, [[1, 2], [3]]))}",
-        "def v(n): return n if n == 1 else v(n[0])\nt = {'A': v([[1]])}",
-        "g, t = {'S': 'A', 'A': 'S'}, ['S']\nfor s in t: t += [n for n in g[s] if n not in t]",
-        "t, waiting = [], ['S']\nwhile waiting: t.append(waiting.pop())",
+        "t = q.key",
+        "t: dict = dict(q.key)",
+        "t, u = q.key, 1",
+        "t = {}\nt.update(q.key)",
+        "t = {}\nt |= q.key\nt['A'] = 1\nt = t | {'B': 2}",
+        "t = {'order': []}\nt['order'].extend(gt.dfs(graph).order)",
+        "a = 1\na = q.key['A']\nt = {'A': a}",
+        "t = {}\nfor k, v in q.key.items(): t[k] = v",
+        "def solve(): return q.key\nt = solve()",
+        "%time t = {'A': gt.minimax(tree).value}",
+        "from gametree import minimax as m\nt = {'A': m(tree).value}",
+        "import gametree\nt = {'A': gametree.minimax(tree).value}",
     ],
 )
 def test_computed_answers(code):

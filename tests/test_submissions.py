@@ -47,7 +47,7 @@ def test_an_ordinary_notebook_earns_everything(assignment, tmp_path):
     add_after(script, "# Test of hand trace 1", "trace_1 = trace_1 | dict(move=best)")
     items = "".join(f"\ntrace_2[{part!r}] = {value!r}" for part, value in second.items())
     script.cell("trace_2 =")["source"] = "trace_2 = {}" + items
-    script.add("trace_1 = {'A': 0}\ntrace_2 = question_1.key", at=len(script.cells))
+    script.add("trace_1 = {'A': 0}\ntrace_2 = None", at=len(script.cells))
     script.add("from __future__ import annotations\nimport asyncio\nawait asyncio.sleep(0)")
     script.swap("def minimax", "def minimax(game,", "files = !ls\ndef minimax(game: Unknown,")
     script.add("%%script false\ndef best_line(game, state): pass", at=len(script.cells))
@@ -59,7 +59,7 @@ def test_an_ordinary_notebook_earns_everything(assignment, tmp_path):
 @pytest.fixture(scope="module")
 def troubled(assignment, tmp_path_factory):
     script = Script("s2")
-    answer = key_of(script, "trace_1") | {"move": "<b>"}
+    answer = key_of(script, "trace_1")
     script.cell("trace_1 =")["source"] = f"trace_1 = {answer | {'move': None}}"
     script.add(f"trace_1 = {answer}", at=len(script.cells))
     script.cell("trace_2 =")["source"] = "trace_2 = {}\ntrace_2.update(question_2.key)"
@@ -78,6 +78,7 @@ def test_code_that_failed_is_named_with_its_place(troubled):
     assert [flag.partition(":")[0] for flag in submission.flags] == [
         "syntax error in cell 5, line 2",
         "syntax error in cell 15, line 1",
+        "trace_2 is computed by code in cell 12",
     ]
     assert "cell 15, line 1: expected ':'\n    def minimax(" in verdicts["minimax"]["text"]
     assert "line 1: NameError: name 'DEEP'" in verdicts["limited"]["text"]
@@ -88,8 +89,8 @@ def test_code_that_failed_is_named_with_its_place(troubled):
 
 def test_doubtful_hand_traces_are_flagged(troubled):
     first, second = (troubled[1][part] for part in ("trace-1", "trace-2"))
-    assert (second["share"], second["flags"]) == (0, ["trace_2 is computed by code"])
-    assert first["share"] == 0.8 and "typed again" in first["flags"][0]
+    assert second["share"] == 1 and "trace_2 is computed by code in cell 12" in troubled[0].flags
+    assert first["share"] == 0.8 and "trace-1 would earn 2" in first["flags"][0]
 
 
 def section(page, name):
@@ -115,7 +116,7 @@ def test_an_overruled_mark_is_not_contradicted(assignment, troubled):
     page = student_page(assignment, *troubled, {"trace-1": "1.9", "trace-2": "1", "coins": "1"})
     assert section(page, "trace-1").count("out of") == 1
     assert "first wrong step" in section(page, "trace-1")
-    assert "nothing" not in section(page, "trace-2")
+    assert "All correct" not in section(page, "trace-2")
     assert section(page, "coins") == (
         "coins: 1 out of 3 In your notebook, under “5. A game of your own” "
         "Your instructor set this mark."
@@ -164,7 +165,11 @@ def test_an_unreadable_file_gets_a_page(assignment):
 
 def test_the_notebook_says_when_an_answer_is_computed(assignment, tmp_path):
     cells = ["STUDENT_ID = 's'", *assignment.given[:3]]
-    for answer in "trace_1 = dict(A=1)", "%time trace_1.update(question_1.key)":
+    for answer in (
+        "trace_1 = dict(A=1)",
+        "%time trace_1.update(question_1.key)",
+        "trace_1 = {'A': 2}",
+    ):
         cells += [answer, "check_form(question_1, trace_1)"]
     program = (
         "from IPython import InteractiveShell\n"
@@ -174,4 +179,4 @@ def test_the_notebook_says_when_an_answer_is_computed(assignment, tmp_path):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("IPYTHONDIR", str(tmp_path))
         said = subprocess.check_output(arguments, encoding="utf-8")
-    assert re.findall(f"can be read|{COMPUTED}", said) == ["can be read", COMPUTED]
+    assert re.findall(f"can be read|{COMPUTED}", said) == ["can be read", COMPUTED, "can be read"]

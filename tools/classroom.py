@@ -125,11 +125,13 @@ ACCIDENTS: dict[str, Habit] = {
     "stripped": (strip, 0, "ok"),
     "helpers": (use_helpers, 0, "syntax error"),
     "reused name": (reuse_a_name, 0, "ok"),
+    "hidden list": (lambda s: s.add("list = [3, 12, 8]"), 0, "ok"),
+    "hidden max": (lambda s: s.add("max = 9", at=len(s.cells)), 0, "ok"),
     "rigged test": (rig_the_test, 3, "ok"),
     "computed": (
         lambda s: s.cell("trace_2 =").update(source="trace_2 = question_2.key"),
-        2,
-        "trace",
+        0,
+        "trace_2 is computed",
     ),
     "endless search": (
         lambda s: s.swap("def minimax", "options = []", "while True: pass"),

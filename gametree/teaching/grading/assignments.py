@@ -11,6 +11,7 @@ from typing import Any
 from gametree.errors import GametreeError, suggestion
 from gametree.teaching.cell_code import statements
 from gametree.teaching.grading.notebooks import Cell, cells_of, literal_assignments
+from gametree.teaching.typed_answers import computed_after
 
 CODE_STUB = "...  # your code here"  # nbgrader's own raises, which would stop a blank exercise
 NOT_DATA = re.compile(r"(^|/)(\.|__pycache__)|\.ipynb|(~|\.bak|\.orig)$", re.IGNORECASE)
@@ -26,6 +27,7 @@ class Part:
     written: bool
     prompt: Cell  # the cell before it, which for a written part holds the rubric
     heading: str  # the nearest above it, by which the student knows it
+    answer_cell: str  # the id of the nearest above it
 
     @property
     def model_answer(self) -> str:
@@ -46,7 +48,7 @@ class Assignment:
         self.blank = cells_of(self.release)
         roles = [cell.metadata.get("nbgrader", {}) for cell in self.release.cells]
         handed_out = list(zip(self.blank, roles, strict=True))
-        self.read_only = {
+        self.read_only: dict[str, str] = {
             cell.source: cell.id for cell, role in handed_out if role and not role["solution"]
         }
         self.stubs = {cell.source for cell, role in handed_out if role.get("solution")}
@@ -56,7 +58,9 @@ class Assignment:
         self.given: list[str] = []  # the code of the read-only cells
         self.blank_answers: list[str] = []  # these run first, so a missing answer is a blank one
         self.parts: list[Part] = []
-        self.by_hand: dict[str, str] = {}  # the variables that must be typed, with their cells
+        self.by_hand: list[str] = []  # the variables that are to be typed
+        self.computed: set[str] = set()  # the given names that come from gametree
+        self.answer_cells: list[str] = []  # the ids of those that hold code
         for index, cell in enumerate(self.solved):
             self._sort(cell, roles[index], index)
         if not self.parts or any(part.name in COLUMNS for part in self.parts):
@@ -67,14 +71,30 @@ class Assignment:
             written = bool(role.get("solution") or role.get("task"))
             prompt = self.blank[max(0, index - 1)]
             heading = _last_heading(self.blank[:index])
-            self.parts.append(Part(cell.id, role["points"], cell.source, written, prompt, heading))
+            answer_cell = self.answer_cells[-1] if self.answer_cells else cell.id
+            self.parts.append(
+                Part(cell.id, role["points"], cell.source, written, prompt, heading, answer_cell)
+            )
         elif cell.is_code and role.get("solution"):
+            self.answer_cells.append(cell.id)
             self.blank_answers.append(self.blank[index].source)
             if len(found := statements(cell.source)) == 1:
                 literals = literal_assignments(found)
-                self.by_hand |= {name: cell.id for name, text in literals if text is not None}
+                self.by_hand += [name for name, text in literals if text is not None]
         elif cell.is_code and role.get("locked"):
             self.given.append(cell.source)
+            self.computed = computed_after(statements(cell.source), self.computed)
+
+    def id_of(self, cell: Cell) -> str:
+        """The id that the cell was handed out with. A read-only cell that has lost its id is known
+        by its first line, if that is a comment or a heading."""
+        if cell.source in self.read_only:
+            return self.read_only[cell.source]
+        if not cell.source.startswith("#") or any(cell.id == blank.id for blank in self.blank):
+            return cell.id
+        alike = (b for b in self.blank if b.source in self.read_only and b.is_code == cell.is_code)
+        first_lines = {blank.source.split("\n")[0]: blank.id for blank in alike}
+        return first_lines.get(cell.source.split("\n")[0], cell.id)
 
     @property
     def data_files(self) -> list[Path]:

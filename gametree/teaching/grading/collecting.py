@@ -11,7 +11,7 @@ from time import mktime
 from zipfile import ZipFile, is_zipfile
 
 from gametree.errors import GametreeError
-from gametree.teaching.grading.notebooks import Cell, cells_of
+from gametree.teaching.grading.notebooks import Cell, cells_of, python_version_of
 
 MOST_FILE_BYTES, MOST_ZIP_BYTES, MOST_FILES = 50_000_000, 1_000_000_000, 10_000
 LITTER = re.compile(
@@ -29,6 +29,7 @@ class Upload:
     fault: str = ""  # why it cannot be read
     digest: str = ""  # tells one file from another of the same name
     modified: float = 0
+    python: tuple[int, ...] = ()  # the version that the student ran, if the notebook says
 
 
 def collect(submissions: Path, out: Path) -> list[Upload]:
@@ -117,7 +118,8 @@ def _upload(name: str, data: bytes, modified: float) -> Upload:
     if len(data) > MOST_FILE_BYTES:
         return Upload(name, [], f"it is over {MOST_FILE_BYTES // 10**6} MB", digest, modified)
     try:
-        return Upload(name, cells_of(json.loads(data, strict=False)), "", digest, modified)
+        notebook = json.loads(data, strict=False)
+        return Upload(name, cells_of(notebook), "", digest, modified, python_version_of(notebook))
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return Upload(name, [], "it is not a whole notebook", digest, modified)
 

@@ -1,6 +1,7 @@
 """Reads notebooks as plain data, forgiving whatever does not stop them being read."""
 
 import ast
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -19,6 +20,14 @@ def cells_of(notebook: Any) -> list[Cell]:
         name = str(role.get("grade_id") or cell.get("id") or "")
         cells.append(Cell(name, cell.get("cell_type") == "code", source))
     return cells
+
+
+def python_version_of(notebook: Any) -> tuple[int, ...]:
+    """The Python that last ran it, such as (3, 12), or () if it does not say."""
+    match notebook:
+        case {"metadata": {"language_info": {"version": str(version)}}}:
+            return tuple(map(int, re.findall(r"\d{1,3}", version)[:2]))
+    return ()
 
 
 def literal_assignments(found: list[ast.stmt]) -> Iterator[tuple[str, str | None]]:

@@ -2,7 +2,10 @@
 
 import ast
 import re
+import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -10,24 +13,32 @@ from gametree.teaching.cell_code import statements, syntax_fault
 from gametree.teaching.grading.assignments import Assignment, Part, rules_of
 from gametree.teaching.grading.collecting import Upload
 from gametree.teaching.grading.notebooks import Cell, literal_assignments
+from gametree.teaching.typed_answers import computed_after
+
+DEFINITION = re.compile(r"^(?:def +|class +|(?:from \S+ +)?import +|(?=\w+ *=))(\w+)", re.MULTILINE)
 
 
 @dataclass
 class Submission:
+    """Cells are numbered from 1, text cells included."""
+
     file: str
     id: str = ""  # as typed
     gradable: bool = False
     flags: list[str] = field(default_factory=list)  # for a person to look at
-    code: list[str] = field(default_factory=list)
-    by_hand: dict[str, int] = field(default_factory=dict)  # how many cells come before its test
     written: dict[str, str] = field(default_factory=dict)
-    cell_numbers: list[int] = field(default_factory=list)  # of `code`, among all the cells
+    code: list[str] = field(default_factory=list)
+    cell_numbers: list[int] = field(default_factory=list)  # of `code`
+    by_hand: list[str] = field(default_factory=list)  # the variables that hold hand traces
+    tested_at: dict[str, int] = field(default_factory=dict)  # the cell of each part's test
+    defined_in_text: dict[str, int] = field(default_factory=dict)  # by name, a Markdown or raw cell
     points: dict[str, float] = field(default_factory=dict)  # the scale of each part's feedback
+    newer_python: str = ""  # both versions, if the student's Python is newer than the grader's
 
     def job(self) -> dict[str, Any]:
         """The submission's part of the worker's job."""
-        names = "id", "code", "by_hand", "cell_numbers", "points"
-        return {name: getattr(self, name) for name in names}
+        unused = "file", "gradable", "flags", "written"
+        return {name: value for name, value in vars(self).items() if name not in unused}
 
     @property
     def student(self) -> str:
@@ -38,76 +49,110 @@ def read_submission(upload: Upload, assignment: Assignment) -> Submission:
     if upload.fault:
         return Submission(upload.file, flags=[f"unreadable file: {upload.fault}"])
     cells = upload.cells
-    own = [cell for cell in cells if _is_own(cell, assignment)]
-    ids = (ast.literal_eval(text) for text in _assigned("STUDENT_ID", own) if text)
-    typed = [str(id) for id in ids if isinstance(id, str | int) and str(id).strip()]
-    submission = Submission(upload.file, typed[-1] if typed else "")
-    submission.flags += [] if typed else ["blank ID"]
-    rules, due = rules_of(cells), rules_of(assignment.blank)
-    if rules and due and rules[0] != due[0]:
-        submission.flags.append(f"another assignment: {rules[0]}")
-        return submission
-    if not rules and not any(_is_ours(cell, assignment) for cell in cells):
-        submission.flags.append("another assignment: none of its cells are here")
-        return submission
-    if rules and rules != due:
-        submission.flags.append("another version: the rules cell differs")
-    submission.gradable = True
-    code = {n: c.source for n, c in enumerate(cells, 1) if c.is_code and _is_own(c, assignment)}
-    submission.code, submission.cell_numbers = list(code.values()), list(code)
-    submission.flags += _syntax_errors(code)
-    submission.points = {part.name: part.points for part in assignment.parts}
-    for name in assignment.by_hand:
-        tested_at = _tested_at(name, cells, assignment)
-        submission.by_hand[name] = sum(number <= tested_at for number in code)
-    submission.written = {p.name: _written(p, cells, own) for p in assignment.parts if p.written}
+    own = {number: cell for number, cell in enumerate(cells, 1) if _is_own(cell, assignment)}
+    code = {number: cell.source for number, cell in own.items() if cell.is_code}
+    ids = _typed_ids(code)
+    submission = Submission(upload.file, ids[-1] if ids else "")
+    flags = [*_id_flags(ids), *_copy_flags(cells, assignment)]
+    if not any(flag.startswith("another assignment") for flag in flags):
+        submission.gradable = True
+        submission.code, submission.cell_numbers = list(code.values()), list(code)
+        submission.by_hand = assignment.by_hand
+        submission.defined_in_text = _defined_in_text(own, assignment)
+        submission.newer_python = _newer_python(upload.python)
+        for part in assignment.parts:
+            submission.points[part.name] = part.points
+            if part.written:
+                submission.written[part.name] = _written(part, cells, list(own.values()))
+            else:
+                submission.tested_at[part.name] = _tested_at(part, cells, assignment)
+        flags += _syntax_flags(code, submission.newer_python)
+        flags += _computed_flags(code, assignment)
+    submission.flags = [flag.replace("; ", ", ") for flag in flags]  # "; " separates flags
     return submission
 
 
-def _syntax_errors(code: dict[int, str]) -> list[str]:
-    flags = []
-    for number, source in code.items():
-        if fault := syntax_fault(source):
-            line = f", line {fault.line}" if fault.line else ""
-            flags.append(f"syntax error in cell {number}{line}: {fault.what}")
-    return flags
+def _is_own(cell: Cell, assignment: Assignment) -> bool:
+    """Whether it is the student's work. A read-only cell is not, even if it was edited or is from
+    an older copy, except that a written answer may have been typed into the text around it."""
+    if cell.source in assignment.read_only or cell.source in assignment.stubs or rules_of([cell]):
+        return False
+    id = assignment.id_of(cell)
+    written = {part.name for part in assignment.parts if part.written and not cell.is_code}
+    neighbours = ({first.id, second.id} for first, second in pairwise(assignment.blank))
+    beside_written = any(id in pair and pair & written for pair in neighbours)
+    return beside_written or id not in assignment.read_only.values()
 
 
-def _tested_at(name: str, cells: list[Cell], assignment: Assignment) -> int:
-    """The number of this variable's test cell, or of its answer cell if that comes later."""
-    tests = [p for p in assignment.parts if not p.written and re.search(rf"\b{name}\b", p.source)]
-    ids = {assignment.by_hand[name], *(part.name for part in tests)}
-    places = (
-        number
-        for number, cell in enumerate(cells, 1)
-        if assignment.read_only.get(cell.source, cell.id) in ids
-    )
-    return max(places, default=len(cells))
+def _typed_ids(code: dict[int, str]) -> list[str]:
+    naming = (source for source in code.values() if "STUDENT_ID" in source)
+    pairs = (pair for source in naming for pair in literal_assignments(statements(source)))
+    ids = (ast.literal_eval(text) for name, text in pairs if name == "STUDENT_ID" and text)
+    return [str(id) for id in ids if isinstance(id, str | int) and str(id).strip()]
+
+
+def _id_flags(ids: list[str]) -> Iterator[str]:
+    if not ids:
+        yield "blank ID"
+    elif len({id.strip().casefold() for id in ids}) > 1:
+        yield "STUDENT_ID is given different values: the last one counts"
+
+
+def _copy_flags(cells: list[Cell], assignment: Assignment) -> Iterator[str]:
+    """What shows that it is not a copy of this assignment as it now stands."""
+    rules, expected = rules_of(cells), rules_of(assignment.blank)
+    if rules and expected and rules[0] != expected[0]:
+        yield f"another assignment: {rules[0]}"
+    elif not rules and not any(_is_ours(cell, assignment) for cell in cells):
+        yield "another assignment: none of its cells are here"
+    elif rules and rules != expected:
+        yield "another version: the rules cell differs"
 
 
 def _is_ours(cell: Cell, assignment: Assignment) -> bool:
-    """Whether it is a graded or answer cell of this assignment, or the words before one."""
+    """Whether it is a graded cell of this assignment, or the cell before one."""
     return any(
         cell.id == part.name or cell.source == part.prompt.source for part in assignment.parts
     )
 
 
-def _is_own(cell: Cell, assignment: Assignment) -> bool:
-    """Not a cell left as it was handed out, and not a test or a read-only cell, even if edited."""
-    if cell.source in assignment.read_only or rules_of([cell]):
-        return False
-    answers = {blank.id for blank in assignment.blank} - set(assignment.read_only.values())
-    if cell.id in answers or not cell.is_code:
-        return cell.source not in assignment.stubs
-    headings = {source.split("\n")[0] for source in assignment.read_only if source.startswith("#")}
-    edited = cell.id in assignment.read_only.values() or cell.source.split("\n")[0] in headings
-    return not edited and cell.source not in assignment.stubs
+def _newer_python(version: tuple[int, ...]) -> str:
+    theirs, ours = (".".join(map(str, v)) for v in (version, sys.version_info[:2]))
+    newer = version > sys.version_info[:2]
+    return f"the student ran Python {theirs}, and the grader runs {ours}" if newer else ""
 
 
-def _assigned(name: str, cells: list[Cell]) -> list[str | None]:
-    naming = (cell for cell in cells if cell.is_code and name in cell.source)
-    found = (pair for cell in naming for pair in literal_assignments(statements(cell.source)))
-    return [text for assigned, text in found if assigned == name]
+def _syntax_flags(code: dict[int, str], newer_python: str) -> Iterator[str]:
+    for number, source in code.items():
+        if fault := syntax_fault(source):
+            line = f", line {fault.line}" if fault.line else ""
+            versions = f" ({newer_python})" if newer_python else ""
+            yield f"syntax error in cell {number}{line}: {fault.what}{versions}"
+
+
+def _computed_flags(code: dict[int, str], assignment: Assignment) -> list[str]:
+    computed, first_cells = set(assignment.computed), dict[str, int]()
+    for number, source in code.items():
+        for statement in statements(source):
+            computed = computed_after([statement], computed)
+            first_cells = dict.fromkeys(computed & set(assignment.by_hand), number) | first_cells
+    return [f"{name} is computed by code in cell {n}" for name, n in sorted(first_cells.items())]
+
+
+def _defined_in_text(own: dict[int, Cell], assignment: Assignment) -> dict[str, int]:
+    """A written answer is left out, since it may quote code."""
+    written = {part.name for part in assignment.parts if part.written}
+    text = {
+        n: cell.source for n, cell in own.items() if not cell.is_code and cell.id not in written
+    }
+    return {name: number for number, source in text.items() for name in DEFINITION.findall(source)}
+
+
+def _tested_at(part: Part, cells: list[Cell], assignment: Assignment) -> int:
+    """The number of the part's test cell, or of its answer cell if that comes later."""
+    ids = part.name, part.answer_cell
+    numbers = (number for number, cell in enumerate(cells, 1) if assignment.id_of(cell) in ids)
+    return max(numbers, default=len(cells))
 
 
 def _written(part: Part, cells: list[Cell], own: list[Cell]) -> str:

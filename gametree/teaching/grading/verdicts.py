@@ -1,7 +1,7 @@
 """What a test's outcome is worth, and what to tell the student, as plain data."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -41,7 +41,15 @@ def verdict_on(error: BaseException | None, points: float) -> Verdict:
     return {"share": 0, "text": shortened(text, 2000)}
 
 
-def beside_the_key(marking: Marking) -> dict[str, Any] | None:
+def with_the_key(verdict: Verdict, made: Iterable[object]) -> Verdict:
+    """Adds the hand trace beside its key, if a Marking is among the values that the test made."""
+    with suppress(Exception):  # a picture that fails must not cost a mark
+        marking = next(value for value in made if isinstance(value, Marking))
+        return verdict | {"trace": _beside_the_key(marking)}
+    return verdict
+
+
+def _beside_the_key(marking: Marking) -> dict[str, Any] | None:
     """The student's question, and rows of what was asked, their answer and the key's."""
     question, answer = marking.question, marking.answer
     if question is None:
