@@ -1,4 +1,4 @@
-"""A right answer earns its marks or a flag that names the cause, whatever else the notebook holds."""
+"""A right answer earns its marks or a flag that names the cause, whatever else is in the file."""
 
 import json
 import sys

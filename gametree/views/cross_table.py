@@ -16,7 +16,6 @@ from gametree.tracing.matches.scores import Score, score_of
 from gametree.tracing.matches.seats import Player, Seat
 from gametree.tracing.wording import listed
 from gametree.views.game_replay import GameReplay
-from gametree.views.progress import progress
 from gametree.views.templating import render
 from gametree.views.widget import front_end
 
@@ -156,6 +155,8 @@ def seated(
 def round_robin(
     seats: Mapping[str, Contestant], game: Game, games: int, seed: int | str
 ) -> Tournament:
+    from gametree.views.progress import progress  # needs IPython and tqdm, which a browser may lack
+
     require_whole("games", games, 1)
     if not isinstance(seed, str):
         require_whole("seed", abs(seed) if isinstance(seed, int) else seed)

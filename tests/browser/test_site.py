@@ -224,6 +224,16 @@ def test_a_function_is_checked(python):
     expect(check(python, "x = 1\ndef f(:")).to_contain_text("Line 2")
 
 
+def test_what_handed_out_assignments_import_loads_in_the_browser(python):
+    imports = """
+from gametree.teaching.typed_answers import COMPUTED, is_computed
+from gametree.views.cross_table import round_robin, seated
+raise ValueError(f"{is_computed({})} from {round_robin.__module__}")
+"""
+    said = check(python, imports + HELPER + MINIMAX)
+    expect(said).to_contain_text("False from gametree.views.cross_table", timeout=SLOW)
+
+
 def test_an_endless_loop_in_c_can_be_stopped_and_python_starts_again(python):
     result = check(python, "import itertools\nsum(itertools.count())")
     press(python, "Stop")
