@@ -67,7 +67,7 @@ class Requests:
 
     def _first_cause(self, reason: str) -> str:
         """If a cell failed to define what the player needs, that is the error to give."""
-        notebook, blank = self.notebook, self.notebook.history[0]
+        notebook, blank = self.notebook, self.notebook.history.start
         answers = (name for name in blank.keys() - notebook.given.keys() if callable(blank[name]))
         unwritten = {name for name in answers if notebook.own.get(name) is blank[name]}
         missing = unwritten | set(re.findall(r"name '(\w+)' is not defined", reason))
