@@ -47,12 +47,44 @@ def refusal(desk, capsys):
 
 def test_a_copied_row_is_refused_until_the_cure_is_followed(desk, capsys):
     rows = desk.sheet()
-    copy = rows[0] | {"student": "new", "written": "1"}
-    desk.save([copy, *rows])
-    assert "'new', '007'" in (said := refusal(desk, capsys)) and "clear its row_stamp" in said
-    desk.save([copy | dict.fromkeys(["row_stamp", "file", "total"], ""), *rows])
+    desk.save([rows[0] | {"student": "new", "written": "1"}, *rows])
+    assert "'new', '007'" in (said := refusal(desk, capsys)) and "an empty row" in said
+    desk.save([*rows, {"student": "new", "written": "1"}])
     desk.grade()
-    assert desk.column("total") == {"new": "18", "007": "17", "李明": "17", "hw": "17"}
+    assert desk.column("total") == {"new": "1", "007": "17", "李明": "17", "hw": "17"}
+
+
+@pytest.mark.parametrize("columns", [slice(5, 12), slice(5, 16), slice(1, 14)])
+def test_a_sort_of_the_marks_alone_is_refused(desk, capsys, columns):
+    desk.hand_in("in/a.ipynb", "007", share=0)
+    desk.type("007", written="1")
+    desk.grade()
+    rows = desk.sheet()
+    moved = zip(rows, reversed(rows), strict=True)
+    desk.save([row | dict(list(other.items())[columns]) for row, other in moved])
+    assert "Undo the sort" in refusal(desk, capsys)
+
+
+def test_a_chain_of_corrections_is_not_a_sort(desk):
+    desk.type("李明", student="c")
+    desk.type("007", student="李明")
+    assert desk.grade() == 0
+    assert desk.column("student", by="file") == {
+        "a.ipynb": "李明",
+        "b.ipynb": "c",
+        "hw.ipynb": "hw",
+    }
+
+
+def test_a_script_may_set_a_mark_back(desk):
+    desk.type("007", note="private")
+    desk.grade()
+    for mark in "2", "3", "2":
+        desk.save([{"student": "007", "written": mark}])
+        desk.grade()
+    desk.save([{c: row[c] for c in ("status", "written", "row_stamp")} for row in desk.sheet()])
+    desk.grade()
+    assert [desk.sheet()[0][c] for c in ("total", "status", "note")] == ["19", "ok", "private"]
 
 
 @pytest.mark.parametrize(
@@ -139,7 +171,14 @@ def test_a_mark_that_is_saved_as_a_date_is_kept(desk):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("7", "007"), ("4O123", "40123"), ("3-4", "3-45"), ("1-2-26", "1-3-26")]
+    ("old", "new"),
+    [
+        ("7", "007"),
+        ("4O123", "40123"),
+        ("3-4", "3-45"),
+        ("1-2-26", "1-3-26"),
+        ("1 day late", "2 days"),
+    ],
 )
 def test_a_correction_is_not_taken_for_a_conversion(desk, old, new):
     for was, now in ("007", "x"), ("x", old), (old, new):
@@ -180,8 +219,9 @@ def test_two_students_with_one_id(desk):
     assert "in place of a.ipynb, which scored 17" in desk.column("status")["007"]
     desk.hand_in("in/z.ipynb", "007", share=0.5)
     desk.grade()
-    totals = desk.column("total", by="file")
-    assert (totals["a.ipynb"], totals["z.ipynb"]) == ("20", "8.5")
+    scores, status = desk.column("score", by="file"), desk.column("status", by="file")
+    assert (scores["a.ipynb"], scores["z.ipynb"]) == ("17", "8.5")
+    assert "duplicate ID" in status["a.ipynb"] and "written typed before" in status["z.ipynb"]
 
 
 def test_a_resubmission_is_flagged_until_the_flag_is_deleted(desk):

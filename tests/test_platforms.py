@@ -1,8 +1,10 @@
 """The round trip through Canvas and Moodle."""
 
 import csv
+import os
 import re
 import shutil
+import time
 import zipfile
 
 import pytest
@@ -192,6 +194,43 @@ def test_a_group_that_is_not_on_the_worksheet_marks_no_stranger(desk):
     desk.hand_in("in/Green_3_assignsubmission_file/hw.ipynb", "")
     grade(desk, GROUPS)
     assert uploaded(desk) == {} and "unmatched" in desk.sheet()[0]["status"]
+
+
+@pytest.mark.parametrize("group", ["A", "3", "Team Ann Lee", "blue"])
+def test_a_group_s_name_is_not_taken_for_a_student_s(desk, group):
+    desk.hand_in(f"in/{group}_3_assignsubmission_file/hw.ipynb", "")
+    grade(desk, GROUPS.replace("Red: R&D_1", group))
+    assert uploaded(desk) == {"Bo Chen": "17", "Cy Diaz": "17"}
+
+
+def test_an_older_download_does_not_replace_a_newer(desk):
+    file = "Ann Lee_3_assignsubmission_file/hw.ipynb"
+    desk.hand_in(f"new/{file}", "ann")
+    desk.hand_in(f"old/{file}", "ann", share=0)
+    os.utime(desk.folder / "old" / file, (time.time() - 3600,) * 2)
+    for batch in "new", "old":
+        grade(desk, GROUPS, batch)
+    assert uploaded(desk) == {"Ann Lee": "17"}
+
+
+@pytest.mark.parametrize("file", ["emailed.ipynb", "zed_99_950_one_11_940_hw.ipynb"])
+def test_a_copied_id_does_not_displace_the_platform_s_file(desk, file):
+    desk.hand_in("in/one_11_900_hw.ipynb", "001")
+    desk.hand_in(f"late/{file}", "001", share=0)
+    for batch in "in", "late":
+        grade(desk, CANVAS, batch)
+    assert upload(desk)[3][-1] == "85" and "not uploaded" in desk.column("status", "file")[file]
+
+
+def test_a_row_added_by_hand_counts_before_an_unreadable_file(desk):
+    desk.hand_in("in/one_11_900_hw.ipynb", "001")
+    (desk.folder / "in/two_12_901_hw.pdf").write_text("%PDF")
+    grade(desk, CANVAS)
+    desk.save(
+        [*desk.sheet(), {"student": "002", "total": "15"}, {"student": "003", "adjustment": "-2"}]
+    )
+    desk.grade()
+    assert [line[-1] for line in upload(desk)[3:]] == ["85", "75"]
 
 
 def test_older_moodle_has_a_folder_for_each_member(desk):

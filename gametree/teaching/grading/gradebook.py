@@ -105,7 +105,7 @@ class Gradebook:
 
     def _counting(self, rows: list[Graded]) -> Graded | None:
         """Return the row that holds a student's mark, or None if two have an equal claim."""
-        rows = [one for one in rows if one.entry.work.submission.gradable] or rows
+        rows = [g for g in rows if g.entry.work.submission.gradable or not g.entry.file] or rows
         sent = [one for one in rows if one.owner.sender.people]
         if len({one.owner.sender.number for one in sent}) == 1:
             return max(sent, key=lambda one: newness(one.entry.work, self.roster))

@@ -12,8 +12,12 @@ from gametree.teaching.grading.spreadsheets import is_resaved, may_be_converted
 from gametree.teaching.grading.submissions import Submission
 
 SUMS = ("score", "out_of", "total")
-# Each of these tells one row from another. Only the last tells apart two files called hw.ipynb.
-LABELS = (["student"], ["file"], ["student", "file", "score", "total"])
+WHOLE = {
+    "score",
+    "out_of",
+    "status",
+    "file",
+}  # a script leaves these out, and a spreadsheet does not
 
 
 def merge(sheet: Sheet, entries: list[Entry]) -> list[Entry]:
@@ -82,33 +86,34 @@ def _refuse_repeated_rows(sheet: Sheet, found: list[Entry | None]) -> None:
         if entry and (other := first.setdefault(id(entry), row)) is not row:
             raise _contradiction(
                 f"the rows of {_names([other, row])} have the same {STAMP} or the same student",
-                f"If one row is a new student, give it their ID and clear its {STAMP}, file and "
-                "total. If the sheet was sorted, undo that. Otherwise keep only one of the rows.",
+                "If the sheet was sorted, undo that. Otherwise delete one of the two rows. To add "
+                "a student, type into an empty row.",
             )
 
 
 def _refuse_moved_cells(sheet: Sheet, rows: list[tuple[Row, Entry]]) -> None:
-    """Refuse the sheet if a label has left its own stamp, and now stands beside another."""
-    for label in LABELS:
-        columns = [column for column in label if column in sheet.header]
-        changed = [
-            (row, entry.written[row[STAMP]])
-            for row, entry in rows
-            if not _agree(sheet, columns, row, entry.written[row[STAMP]])
-            and not _agree(sheet, columns, row, entry.read.get(row[STAMP], {}))
-        ]
-        moved = [r for r, _ in changed if any(_agree(sheet, columns, r, old) for _, old in changed)]
+    """Refuse the sheet if cells that we wrote have changed places between rows."""
+    for columns in ["student"], ["file"], sheet.automatic, [*sheet.parts, "total"]:
+        if not set(columns) <= set(sheet.header):
+            continue
+        written = [(row, entry.written[row[STAMP]]) for row, entry in rows]
+        moved = [(row, old) for row, old in written if not _agree(sheet, columns, row, old)]
+        # A row whose new cells came from no other changed row was typed. A circle remains.
+        while typed := [
+            row for row, _ in moved if not any(_agree(sheet, columns, row, o) for _, o in moved)
+        ]:
+            moved = [(row, old) for row, old in moved if row not in typed]
         if moved:
             raise _contradiction(
-                f"the rows of {_names(moved)} hold each other's cells, as happens when a sheet is "
-                f"sorted without its {STAMP} column",
+                f"the rows of {_names([row for row, _ in moved])} hold each other's cells, as "
+                "happens when a sheet is sorted with some of its columns left out",
                 "Undo the sort, and select every column before you sort again. If you meant to "
-                "exchange two IDs, change one, grade, and then change the other.",
+                "exchange them, change one row, grade, and then change the other.",
             )
 
 
 def _agree(sheet: Sheet, columns: list[str], row: Row, other: Row) -> bool:
-    return bool(other) and all(sheet.same(c, row[c], other.get(c, "")) for c in columns)
+    return all(sheet.same(column, row[column], other.get(column, "")) for column in columns)
 
 
 def _names(rows: list[Row]) -> str:
@@ -126,12 +131,14 @@ def _merge_row(sheet: Sheet, row: Row, entry: Entry) -> None:
     if stamp in entry.written:
         base, older = entry.read.get(stamp, entry.written[stamp]), [entry.written[stamp]]
         digest = digest_in(row)
-        if "status" in row:  # the whole sheet, so a missing column of theirs was deleted
+        if row.keys() >= WHOLE:  # so a missing column of theirs was deleted
             row = {column: "" for column in base if column not in sheet.ours} | row
         entry.read[stamp] = base | row
     else:
         base, older = entry.written[entry.stamp], [entry.work.marks, *entry.written.values()]
         digest = entry.work.digest
+        if not row.keys() >= WHOLE:  # a script may set a typed cell back to what it once was
+            older = [{part: old.get(part, "") for part in sheet.automatic} for old in older]
     for column, cell in row.items():
         was = base.get(column, "")
         if column == STAMP or sheet.same(column, cell, was):

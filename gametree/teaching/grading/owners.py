@@ -13,6 +13,7 @@ from gametree.teaching.grading.ledger import Work
 from gametree.teaching.grading.rosters import Person, Roster
 
 CANVAS_FILE = re.compile(r"(?:^|[_/])(?=(LATE_|late_)?(\d+|anon_[^\W_]{5})_(\d+)_)")
+CANVAS_PREFIX = re.compile(r"(?:^|(?<=/))[^/]*?(?:\d|anon_[^\W_]{5})(?:_\d+)+_")
 # Moodle's default group has no number.
 MOODLE_FILE = re.compile(r"([^/]*?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_(?=/))?")
 COPY_NUMBER = re.compile(r"(?:-| ?\()(\d{1,3})\)?\.ipynb$")
@@ -65,12 +66,10 @@ def sender_of(file: str, roster: Roster | None) -> Sender:
         name, number = moodle[1], moodle[2] or moodle[1]
         if not roster or roster.is_canvas:
             return Sender(number, certain=True)
-        if student := roster.participant(name, number):
-            return Sender(number, True, student)
-        return Sender(number, True, members := roster.group(name), is_group=bool(members))
+        return Sender(number, True, *roster.senders(name, number))
     known = roster.people if roster and roster.is_canvas else {}
     readings = []
-    for late, number, serial in CANVAS_FILE.findall(file):
+    for late, number, serial in CANVAS_FILE.findall("/".join(CANVAS_PREFIX.findall(file))):
         people = (known[number],) if number in known else ()
         certain = bool(people) or number.startswith("anon_")
         readings.append(Sender(number, certain, people, late=bool(late), serial=int(serial)))

@@ -52,20 +52,20 @@ class Roster:
             return self.people.get(plain_id(id))
         return found[0] if len(found) == 1 else None
 
-    def group(self, folder_name: str) -> tuple[Person, ...]:
-        """Return the members of the Moodle group that a folder is named after, if it is one."""
-        name = _as_folder_name(folder_name)
-        return tuple(person for person in self.people.values() if name in person.groups)
-
-    def participant(self, folder_name: str, number: str) -> tuple[Person, ...]:
-        """Return the student with that number, unless the folder has another name, as a group's
-        does. Older versions of Moodle put the group before the student's name."""
-        if not (person := self.people.get(number)):
-            return ()
-        name = _as_folder_name(folder_name)
-        is_anonymous = name in _as_folder_name(self.lines[person.line][0])
-        is_theirs = re.search(rf"(^|\W){re.escape(_as_folder_name(person.name))}$", name)
-        return (person,) if is_anonymous or is_theirs else ()
+    def senders(self, folder_name: str, number: str) -> tuple[tuple[Person, ...], bool]:
+        """Return who handed in a Moodle folder, and whether they are a group. A group's number can
+        also be a student's, so the folder's name must fit too."""
+        name, person = _as_folder_name(folder_name), self.people.get(number)
+        own = _as_folder_name(person.name) if person else ""
+        anonymous = (
+            _as_folder_name(self.lines[person.line][0].strip("0123456789")) if person else ""
+        )
+        if person and name in (own, anonymous):
+            return (person,), False
+        if members := tuple(other for other in self.people.values() if name in other.groups):
+            return members, True
+        # Older versions put the group before the student's name.
+        return (person,) if person and name.endswith((f"-{own}", f" {own}")) else (), False
 
     @cached_property
     def grade_at(self) -> int:
@@ -133,7 +133,7 @@ def plain_id(id: str) -> str:
 def _as_folder_name(name: str) -> str:
     """Return the name without the characters that Moodle takes out of a folder's name."""
     kept = re.sub(r"&?amp;|[&<>\"`|':\\/]", "", unicodedata.normalize("NFC", name))
-    return " ".join(kept.replace("_", " ").casefold().split())
+    return " ".join(kept.replace("_", " ").split())
 
 
 def _spellings(ids: list[str]) -> set[str]:

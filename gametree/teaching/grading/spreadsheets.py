@@ -6,12 +6,15 @@ from decimal import Decimal
 from gametree.teaching.grading.tables import number, plain_number
 
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-READ_AS_A_DATE = re.compile(rf"(?i)\d+([-/.:, ]+\w+)+|{MONTH}[-/., ]*\d[\d, ]*|\d+{MONTH}\d*")
+READ_AS_A_DATE = re.compile(
+    rf"(?i)\d+([-/.:, ]+(\d+|{MONTH}|[ap]m))+|{MONTH}[-/., ]*\d[\d, ]*|\d+{MONTH}\d*"
+)
 WRITTEN_AS_A_DATE = re.compile(
     r"""(?x)
       \d{1,2} [-/.\ ]+ [^\W\d]{3,5} \.? ([-/.\ ]+ \d{2,4})?   # 04-Mar, or 04. Mrz
     | [^\W\d]{3,5} [-.\ ]+ \d\d                               # Mar-04
     | \d{1,4} ([-/.]\ ?\d{1,2}) ([-/.]\ ?\d{1,4}) \.? (\ .*)?   # 3/4/2026
+    | 0\d [-/.] \d\d \.?
     | \d{1,4} [年月월] .*
     | \d+ : \d\d .*
     | 4\d{4}                                                  # the days since 1900

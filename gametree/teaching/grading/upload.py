@@ -122,7 +122,9 @@ def _reason_to_leave_out(
         return "A typed mark is not a number"
     if entry.work.result.unfinished and "total" not in entry.typed:
         return "Grading could not finish"
-    has_mark = total or any(c in entry.typed and c not in entry.unsure for c in ("total", *parts))
+    has_mark = total > 0 or any(
+        c in entry.typed and c not in entry.unsure for c in ("total", *parts)
+    )
     return "" if entry.work.submission.gradable or has_mark else "No file could be graded"
 
 
