@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
+from gametree.teaching.grading.sandbox import landlock_version
 from tools.classroom import ACCIDENTS, ORDINARY, ROOT, write_class
 
 CLASS, RACED = 200, 10
@@ -36,7 +37,7 @@ def race(course: Path) -> None:
         shutil.copy(course / "raced" / file, target)
     seconds(course, "nbgrader", "generate_assignment", "minimax")
     ours, stock = grade(course, "raced"), seconds(course, "nbgrader", "autograde", "minimax")
-    print(f"{RACED} files: ours {ours:.0f} s, stock nbgrader {stock:.0f} s: {stock / ours:.1f}x")
+    print(f"{RACED} files: ours {ours:.1f} s, stock nbgrader {stock:.1f} s: {stock / ours:.1f}x")
 
 
 def whole_class(course: Path) -> None:
@@ -54,5 +55,6 @@ if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         shutil.copytree(ROOT / "solutions", Path(scratch, "solutions"))
         shutil.copy(ROOT / "nbgrader_config.py", scratch)
+        print(f"Confined by the audit hook, and by Landlock version {landlock_version() or 'none'}")
         race(Path(scratch))
         whole_class(Path(scratch))

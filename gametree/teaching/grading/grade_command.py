@@ -7,6 +7,7 @@ from shutil import rmtree
 from typing import Any
 
 from gametree.errors import GametreeError
+from gametree.teaching.grading import launcher
 from gametree.teaching.grading.arguments import add_class_arguments
 from gametree.teaching.grading.assignments import Assignment
 from gametree.teaching.grading.collecting import collect
@@ -52,6 +53,7 @@ def add_to(commands: Any) -> None:
 def run(given: argparse.Namespace) -> None:
     if not given.seconds > 0:
         raise GametreeError("--seconds must be above 0.")
+    launcher.prepare()
     assignment = Assignment(given.source, given.name)
     before = _guarded_files(assignment, given.out)
     gradebook = _open(assignment, given, _roster(given))

@@ -38,6 +38,12 @@ del sys.path[0]; from gametree.teaching.grading import launcher; launcher."""
 _lock = Lock()
 
 
+def prepare() -> None:
+    """Lets the fork server do its imports while the caller does other work."""
+    if FORKS:
+        _start_server()
+
+
 def launch(requests: int, replies: int, lifeline: int) -> None:
     """Starts a keeper and its worker on these ends of three pipes."""
     if not FORKS:
@@ -45,13 +51,13 @@ def launch(requests: int, replies: int, lifeline: int) -> None:
         Thread(target=keeper.wait, daemon=True).start()
         return
     with _lock:
-        if fork_server()[0].poll() is not None:
-            fork_server.cache_clear()
-        socket.send_fds(fork_server()[1], [b"+"], [requests, replies, lifeline])
+        if _start_server()[0].poll() is not None:
+            _start_server.cache_clear()
+        socket.send_fds(_start_server()[1], [b"+"], [requests, replies, lifeline])
 
 
 @cache
-def fork_server() -> tuple["subprocess.Popen[bytes]", socket.socket]:
+def _start_server() -> tuple["subprocess.Popen[bytes]", socket.socket]:
     ours, theirs = socket.socketpair()
     with theirs:
         return _python("serve()", stdin=theirs, stdout=subprocess.DEVNULL), ours

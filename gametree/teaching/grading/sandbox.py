@@ -24,7 +24,7 @@ IMPORTABLE = ("*/__init__.py", "*.py", "*.pyd", "*.so", "*.so.*", "*.dist-info",
 @cache
 def landlock_version() -> int:
     """The version of Landlock that this kernel has, or 0."""
-    if sys.platform == "linux":
+    if sys.platform == "linux" and find_spec("py_landlock"):
         import py_landlock
 
         with suppress(py_landlock.LandlockError):
@@ -118,8 +118,9 @@ def _apply_landlock(readable: frozenset[Path], listable: frozenset[Path], scratc
     read, folders = AccessFs.READ_FILE, set(filter(Path.is_dir, readable))
     devices = AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK
     landlock = Landlock(strict=False)
-    landlock.add_path_rule(*readable, access=read)
-    landlock.add_path_rule(*folders, *listable, access=AccessFs.READ_DIR)
+    landlock.add_path_rule(*(readable - folders), access=read)
+    landlock.add_path_rule(*folders, access=read | AccessFs.READ_DIR)
+    landlock.add_path_rule(*listable, access=AccessFs.READ_DIR)
     landlock.add_path_rule(os.devnull, access=read | AccessFs.WRITE_FILE)
     landlock.add_path_rule(scratch, access=~(AccessFs.EXECUTE | devices))
     landlock.apply()

@@ -4,9 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from gametree.errors import GametreeError
 from gametree.teaching.grading.assignments import Assignment
 from gametree.teaching.grading.collecting import Upload
-from gametree.teaching.grading.running import Runner
+from gametree.teaching.grading.notebooks import Cell
+from gametree.teaching.grading.running import Result, Runner
 from gametree.teaching.grading.submissions import read_submission
 
 SECONDS = 60  # more than `grade` gives by default, since its --seconds may allow a slow test
@@ -27,9 +29,16 @@ def faults_in(assignments: list[Assignment]) -> list[str]:
                 runner.stopping.set()
 
 
+def _result(runner: Runner, cells: list[Cell]) -> Result:
+    result = runner.result(read_submission(Upload("trial", cells), runner.assignment))
+    if result.unfinished:
+        raise GametreeError(f"{runner.assignment.path} was not tried: {'; '.join(result.flags)}.")
+    return result
+
+
 def _model_faults(runner: Runner) -> list[str]:
     assignment = runner.assignment
-    result = runner.result(read_submission(Upload("model", assignment.solved), assignment))
+    result = _result(runner, assignment.solved)
     faults = []
     for part in assignment.parts:
         verdict = result.parts.get(part.name, {"share": 0, "text": "It could not be run."})
@@ -43,7 +52,7 @@ def _model_faults(runner: Runner) -> list[str]:
 
 def _blank_faults(runner: Runner) -> list[str]:
     assignment = runner.assignment
-    result = runner.result(read_submission(Upload("blank", assignment.blank), assignment))
+    result = _result(runner, assignment.blank)
     return [
         f"{assignment.path}: the blank copy earns {earned:g} of {part.points:g} in {part.name!r}. "
         "Put the answer between solution markers, and give the test an assert that a blank answer "
