@@ -46,6 +46,7 @@ def test_a_constant_earns_nothing_and_a_simple_evaluation_part(tmp_path):
 
 def test_a_students_fault_costs_only_that_student(tmp_path):
     patches = "import gametree\ngametree.ConnectFour.utility = None\nLINES.clear()\n"
+    patches += "random.seed = 4\n"
     answers = {
         "=<i>good": f"while True: pass\n{CENTRE.replace('return', 'print(b); return')}",
         "loops": "def evaluate(b):\n    return 9**9**9",

@@ -22,8 +22,10 @@ from gametree.confinement import Refused, Rules, confined
 from gametree.teaching.cli import main
 from gametree.teaching.grading import launcher, running, supervisor
 from gametree.teaching.grading.assignments import Assignment
+from gametree.teaching.grading.collecting import Upload
+from gametree.teaching.grading.notebooks import cells_of
 from gametree.teaching.grading.sandbox import landlock_version
-from gametree.teaching.grading.submissions import Submission
+from gametree.teaching.grading.submissions import read_submission
 from tools.classroom import ROOT
 
 RIGHT = "def double(x):\n    return 2 * x"
@@ -61,8 +63,12 @@ class Course:
     def runner(self, seconds=15):
         return running.Runner(Assignment(self.folder / "solutions", "tiny"), seconds, self.store)
 
+    def submission(self, *code):
+        cells = cells_of({"cells": [self.cells[0], *map(nbformat.v4.new_code_cell, code)]})
+        return read_submission(Upload("s.ipynb", cells), self.runner().assignment)
+
     def result(self, *code, seconds=15):
-        return self.runner(seconds).result(submission(*code))
+        return self.runner(seconds).result(self.submission(*code))
 
     def hand_in(self, name, code):
         cells = [self.cells[0], nbformat.v4.new_code_cell(f"STUDENT_ID = {name!r}\n{code}")]
@@ -79,11 +85,6 @@ class Course:
 
     def stored(self):
         return list(self.store.glob("*.json"))
-
-
-def submission(*code):
-    numbers = list(range(1, len(code) + 1))
-    return Submission("s.ipynb", "s", gradable=True, code=list(code), cell_numbers=numbers)
 
 
 def marks(result):
@@ -342,7 +343,7 @@ run.NotebookRun.test = lambda *_: json.loads({forged!r})"""
 
 
 def test_lines_written_to_the_pipe_earn_nothing_and_buy_no_time(course):
-    lines = b'{"verdict": {"share": 1, "text": ""}}\n[\n{"step": "cell 1, statement 1"}\n'
+    lines = b'{"verdict": {"share": 1, "text": ""}}\n[\n{"step": "cell 2, statement 1"}\n'
     code = f"import os\nwhile True: os.write(4, {lines!r}); sum(range(10**5))"
     result = course.result(code, seconds=0.2)
     assert marks(result) == 0 and result.flags == ["time-out in a cell"]
@@ -419,7 +420,7 @@ def test_a_worker_that_cannot_be_set_up_is_no_fault_of_the_student(course):
     (data := course.source.parent / "n.txt").write_text("1")
     runner = course.runner()
     data.unlink()
-    result = runner.result(submission(RIGHT))
+    result = runner.result(course.submission(RIGHT))
     assert result.unfinished and "n.txt" in result.flags[0] and not course.stored()
 
 

@@ -166,7 +166,7 @@ class Recorder:
             return self.on_frontier_move if watched else None
         if origin is Origin.IMPORT:
             return self._pause_for_import()
-        if waits_for_ever(frame):
+        if origin is Origin.LIBRARY and waits_for_ever(frame):
             self.request_stop(Empty("It waits for ever, for an item from a queue that is empty."))
         frame.f_trace_opcodes = sys.version_info < (3, 12) and SPIN in frame.f_code.co_code
         if origin is Origin.LIBRARY or self.inside_subject or self.run.truncated:

@@ -25,7 +25,7 @@ from gametree.teaching.grading.supervisor import (
 from gametree.teaching.grading.verdicts import Verdict
 
 MOST_RESTARTS = 12
-NOTEBOOK_STEPS, TEST_STEPS = 10, 3  # all the cells, or one test, get the time of this many steps
+STEPS = 10  # all the cells, or all the runs of one test, get the time of this many statements
 FATES = {
     "time-out": "This was still running at the time limit.",
     "out of memory": "This ran out of memory.",
@@ -122,11 +122,11 @@ class Runner:
 
     def _run_once(self, worker: Worker, job: dict[str, Any], result: Result) -> None:
         worker.start()
-        cells = worker.ask("run_cells", job, seconds=self.seconds, steps=NOTEBOOK_STEPS)
+        cells = worker.ask("run_cells", job, seconds=self.seconds, steps=STEPS)
         for part, source in self.tests.items():
             if part not in result.parts:
                 try:
-                    reply = worker.ask("test", part, source, seconds=self.seconds, steps=TEST_STEPS)
+                    reply = worker.ask("test", part, source, seconds=self.seconds, steps=STEPS)
                 finally:
                     worker.step = part  # whatever it announced
                 result.parts[part] = verdict = _checked(reply.get("verdict"))

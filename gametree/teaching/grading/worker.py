@@ -4,13 +4,13 @@ import gc
 import json
 import os
 import pickle
-import random
 import re
 import shutil
 import sys
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from random import seed as reseed  # a notebook may overwrite `random.seed` by mistake
 from typing import Any
 
 import gametree
@@ -33,13 +33,10 @@ class Requests:
         self.refused: list[str] = []
 
     def confine(self, data: dict[str, Path], private: list[Path], landlock: bool) -> Message:
-        try:
-            for name, file in data.items():
-                (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, self.scratch / name)
-            self.refused = enter_sandbox(self.scratch, private, landlock).refused
-        except Exception as error:  # no student's code has run yet
-            return {"machine": f"{type(error).__name__}: {error}"}
+        for name, file in data.items():
+            (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, self.scratch / name)
+        self.refused = enter_sandbox(self.scratch, private, landlock).refused
         return {"pid": os.getpid(), "scratch": str(self.scratch)}
 
     def run_cells(self, job: Message) -> Message:
@@ -57,7 +54,7 @@ class Requests:
             return given["entrant"](own)(game, state)
 
         seat = Seat(player, given["GAME"], given["NODES"], timed=False)
-        random.seed(seed)
+        reseed(seed)
         try:
             return {"choice": seat.choose(state, moves)}
         except Forfeit as forfeit:
@@ -107,3 +104,5 @@ def main(scratch: str) -> None:
             requests._send(getattr(requests, request)(*arguments) | {"token": token})
     except MemoryError:
         os._exit(OUT_OF_MEMORY)
+    except Exception as error:  # the student's own errors are caught before they come here
+        requests._send({"machine": f"the grader raised {type(error).__name__}: {error}"})
