@@ -5,6 +5,7 @@ import builtins
 import inspect
 import linecache
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from gametree.teaching.grading.history import History, Names, differing
 from gametree.teaching.grading.verdicts import Verdict, verdict_on, with_the_key
 from gametree.teaching.name_use import names_read, names_set
 from gametree.tracing.wording import listed, shortened
+from gametree.tutor.by_hand.marking import OUT_OF
 
 BUILTINS = set(vars(builtins))
 MISSING_FROM_LIBRARY = re.compile(r"module \S+ has no attribute|cannot import name|No module named")
@@ -46,6 +48,8 @@ class NotebookRun:
         self.given: Names = {"STUDENT_ID": job["id"], "display": lambda *_, **__: None}
         self.own: Names = {}  # the globals of the student's functions
         self.history = History(self.own, job["by_hand"])
+        self.tested_at = defaultdict(lambda: max(job["cell_numbers"], default=0), job["tested_at"])
+        self.points = defaultdict(lambda: OUT_OF, job["points"])
         self.faults: list[Fault] = []
         self.lazy_annotations = False
 
@@ -75,7 +79,7 @@ class NotebookRun:
             tried.append(self._run_test(part, test, answers, reading))
             return tried[-1]
 
-        readings = self.history.readings(answers, self.job["tested_at"][part])
+        readings = self.history.readings(answers, self.tested_at[part])
         marked = max(map(outcome_of, readings), key=lambda outcome: outcome.share)
         verdict, flags = marked.verdict, []
         if redefined := differing(answers, readings[0], marked.reading):
@@ -87,7 +91,7 @@ class NotebookRun:
             others = map(outcome_of, self.history.other_readings(answers, readings[1]))
             if better := next((other for other in others if other.share > marked.share), None):
                 cause = self.history.describe(differing(needed, readings[1], better.reading))
-                marks = better.share * self.job["points"][part]
+                marks = better.share * self.points[part]
                 flags.append(f"{cause}: {part} would earn {marks:.3g} with another definition")
         return with_the_key(verdict, marked.made) | ({"flags": flags} if flags else {})
 
@@ -126,7 +130,7 @@ class NotebookRun:
         seen = {name: reading[name] for name in reading.keys() - (BUILTINS - answers)} | self.given
         error = self._attempt(part, test, "<test>", seen)
         made = [value for name, value in seen.items() if value is not reading.get(name)]
-        return Outcome(reading, verdict_on(error, self.job["points"][part]), made)
+        return Outcome(reading, verdict_on(error, self.points[part]), made)
 
     def _faults_behind(self, answers: set[str]) -> list[Fault]:
         suspects = answers | self.history.needed_by(answers).difference(BUILTINS, self.given)
@@ -140,7 +144,7 @@ class NotebookRun:
         ours = (BUILTINS | self.given.keys()) - {"display", "STUDENT_ID"}
         if hidden := self.history.hidden_when_used(answers, ours):
             yield f"{self.history.describe(hidden)}, and then used in an answer"
-        for name, cell in self.history.changed_below(answers, self.job["tested_at"][part]):
+        for name, cell in self.history.changed_below(answers, self.tested_at[part]):
             yield f"{name} is changed in cell {cell}, below the test that needs it"
         if self.job["newer_python"] and MISSING_FROM_LIBRARY.search(f"{verdict} {faults}"):
             yield f"something is missing from a module ({self.job['newer_python']})"
