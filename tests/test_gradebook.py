@@ -335,3 +335,13 @@ def test_going_back_to_an_earlier_file_is_flagged(desk):
     os.utime(desk.folder / "third/a.ipynb", (later, later))
     desk.grade("third")
     assert "repeats an earlier file" in desk.column("status")["007"]
+
+
+def test_a_mark_that_regrading_changes_is_flagged_until_the_flag_is_deleted(desk):
+    desk.leniency = 0.5
+    for _ in range(2):
+        desk.grade()
+        assert desk.column("status")["007"].startswith("regraded: trace-1 was 2, trace-2 was 2,")
+    desk.type("007", status="")
+    desk.grade()
+    assert (desk.column("status")["007"], desk.column("total")["007"]) == ("ok", "8.5")

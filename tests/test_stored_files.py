@@ -55,7 +55,7 @@ def test_a_folder_of_marks_carries_on(desk):
     assert desk.grade("in") == 0
     assert desk.column("total") == totals | {"007": "7.5", "李明": "10.5", "d": "9.5"}
     assert desk.column("penalty")["李明"] == "-2"
-    assert [desk.column("status")[s] for s in ("007", "李明", "d")] == ["ok", "ok", "blank ID"]
+    assert all("regraded: trace-1 was 2" in desk.column("status")[s] for s in ("007", "李明", "d"))
 
 
 def test_a_sheet_from_1_0_that_is_saved_late(desk):

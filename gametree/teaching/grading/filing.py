@@ -11,6 +11,7 @@ from gametree.teaching.grading import migration
 from gametree.teaching.grading.ledger import Entry, Work
 from gametree.teaching.grading.owners import COPY_NUMBER, Owner, by_owner, newness, owner_of
 from gametree.teaching.grading.rosters import Roster, plain_id
+from gametree.teaching.grading.tables import number
 
 ZIP_TICK = 2  # a zip rounds its times down to this many seconds
 
@@ -72,9 +73,9 @@ class Filing:
 
     def _update(self, entry: Entry, work: Work) -> None:
         old, file = entry.work, work.submission.file
-        if not old.batch and (old.digest == work.digest or migration.is_file_of(entry, work)):
-            migration.settle(entry, work)
-        elif old.digest == work.digest or not entry.file:
+        if old.digest == work.digest or migration.is_file_of(entry, work):
+            _regrade(entry, work)
+        elif not entry.file:
             entry.work = work
         elif old.submission.gradable and not work.submission.gradable:
             entry.note(f"{file} cannot be graded, so the earlier file counts")
@@ -104,6 +105,21 @@ class Filing:
             if self._owner(entry.work).is_same(owner) and entry.id.casefold() != owner.id:
                 new.note(f"this ID was corrected to {entry.id} on another row: check whose it is")
         return new
+
+
+def _regrade(entry: Entry, work: Work) -> None:
+    """The student may have been told the old marks, so each one that changes is flagged."""
+    old = entry.work
+    changed = [
+        f"{part} was {mark}"
+        for part, mark in old.marks.items()
+        if number(mark) != number(work.marks.get(part, "")) and part not in entry.typed
+    ]
+    if changed and not old.result.unfinished:
+        entry.note(f"regraded: {', '.join(changed)}")
+    if not old.batch:
+        migration.settle(entry, work)
+    entry.work = work
 
 
 def _has_same_name(entry: Entry, work: Work) -> bool:
