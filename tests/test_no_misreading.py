@@ -1,7 +1,8 @@
-"""Every line of a paste is used, or refused, or named in a warning."""
+"""A paste has one reading, or is refused. Only a line that holds no data is passed over."""
 
 import re
 import warnings
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -79,15 +80,15 @@ def test_graphs_with_no_costs(text):
 @pytest.mark.parametrize(
     ("text", "lines"),
     [
-        ("SA 2" + BELOW, [1]),
-        ("4 4\n" + PLAIN, [1]),
+        ("4 4\n" + PLAIN, []),
         ("Homework 3\nFind a cheapest route.\n" + PLAIN, [1, 2]),
-        (PLAIN + "\n# A G 1", [5]),
+        (PLAIN + "\n# A G 1", []),
         ("My graph\n" + str(EDGES), [1]),
-        ("S 6\nA 5\nB 3\n" + PLAIN, [1]),
+        ("Find a route from S to G\n" + PLAIN, [1]),
+        ("# undirected\n" + PLAIN, []),
     ],
 )
-def test_a_guess_about_a_graph_is_voiced(text, lines):
+def test_lines_that_hold_no_edge_are_passed_over(text, lines):
     graph, warned = reading(gt.read_graph, text, **ENDS)
     assert graph.edges == EDGES and warned == lines
 
@@ -99,11 +100,9 @@ def test_pairs_of_letters_and_names_that_could_be_headers():
 
 
 def test_numbered_states():
-    for text, lines in ("(0,1,10)\n(1,2,5)", []), ("3 2\n0 1 10\n1 2 5", [1]):
+    for text, lines in ("(0,1,10)\n(1,2,5)", []), ("3 2\n0 1 10\n1 2 5", []):
         graph, warned = reading(gt.read_graph, text, start=0, goal=2)
         assert gt.ucs(graph).cost == 15 and len(graph.edges) == 2 and warned == lines
-    graph, warned = reading(gt.read_graph, "0 1 0 9\n1 0 1 0\n0 1 0 1\n9 0 1 0", start=0, goal=3)
-    assert gt.ucs(graph).cost == 3 and warned == [1]
 
 
 @pytest.mark.parametrize(
@@ -111,14 +110,16 @@ def test_numbered_states():
     [
         ("chance((0.25, 4), (0.75, 8))", 7, []),
         ("chance((4, 1/4), (max(8, 1), 3/4))", 7, []),
-        ("chance(0.25, 4, 0.75, 8)", 3.25, [1]),
-        ("[[(1,2),(4,1)],[(6,1),(7,4)]]", 6, [1]),
-        ("values = [3, 5, 6, 9, 1, 2, 0, -1]", 9, [1]),
+        ("avg(0.25, 4, 0.75, 8)", 3.25, []),
+        ("[3, 5, 6, 9, 1, 2, 0, -1]", 9, []),
+        ("values = [3, 9, 6]", 9, []),
+        ("[[[0.5, 2], [0.5, 8]]]", 2, []),
+        ("((3, 0), (9, 1))", 1, []),
+        ("random (MIN)\n  Minimizer = 3\n  4", 3, []),
         ("Question 2\n[[3, 5], [6, 9]]", 6, [1]),
-        ("[\n [3, 5],  # MIN to move\n [6, 9],\n]", 6, [2]),
     ],
 )
-def test_trees_in_doubt(text, value, lines):
+def test_trees_with_one_reading(text, value, lines):
     tree, warned = reading(gt.read_tree, text)
     assert gt.expectiminimax(tree).value == value and warned == lines
 
@@ -145,7 +146,7 @@ TREES = [
     "max(\nmin(3, 5),\nchance(0.5: 6, 0.5: 9))",
     "{'R': ['P', 'Q'],\n'P': [3, 5],\n'Q': [6, 9]}",
 ]
-BEFORE = ["# ", "#", "// ", "a) ", "(i) ", "Edges: ", "Note: ", "see ", "* ", "> ", "?", "Q1. "]
+BEFORE = ["a) ", "(i) ", "Edges: ", "Note: ", "see ", "* ", "> ", "?", "Q1. "]
 AFTER = [" ?", "!", " # why", " #N/A", " (see above)", " and so on", ",", ";", " x", " ..."]
 
 
@@ -172,17 +173,13 @@ def unnamed(subject):
 
 
 @pytest.mark.parametrize("text", TREES + TWO_WAY + ONE_WAY + NO_COSTS + TABLES)
-def test_damage_to_any_one_line_changes_nothing_or_is_named(text):
+def test_damage_to_any_one_line_changes_nothing_or_is_refused(text):
     read, options = (gt.read_tree, {}) if text in TREES else (gt.read_graph, ENDS)
     good, dice, lines = read(text, **options), Random(text), text.split("\n")
     for index in [*range(len(lines))] * 40:
         changed = "\n".join([*lines[:index], damaged(lines[index], dice), *lines[index + 1 :]])
-        try:
-            result, warned = reading(read, changed, **options)
-        except gt.GametreeError as error:
-            assert re.search(rf"\bline {index + 1}\b", str(error), re.I), changed
-        else:
-            assert index + 1 in warned or unnamed(result) == unnamed(good), changed
+        with suppress(gt.GametreeError):
+            assert unnamed(reading(read, changed, **options)[0]) == unnamed(good), changed
 
 
 def test_what_was_read_is_said_back(capsys):

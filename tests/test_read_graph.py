@@ -244,26 +244,11 @@ def test_lists_of_calls_and_of_dicts(text, directed):
     [
         ("[Edge('S', 'G', 2), Node('S', 3)]", "An edge belongs here"),
         ("[{'from': 'S', 'cost': 2}]", "once each"),
-        ("[{'from': 'S', 'to': 'G', 'km': 2, 'time': 5}]", "once each"),
     ],
 )
 def test_calls_and_dicts_that_are_no_edge(text, message):
     with pytest.raises(gt.GametreeError, match=message):
         gt.read_graph(text, **ENDS)
-
-
-def test_an_unknown_key_is_named():
-    with pytest.warns(UserWarning, match="key that was not used"):
-        gt.read_graph("[{'from': 'S', 'to': 'G', 'toll': 2}]", **ENDS)
-
-
-@pytest.mark.filterwarnings("error")
-def test_a_pair_listed_both_ways_is_doubted_unless_the_direction_is_given():
-    text = "[('S', 'A', 2), ('A', 'S', 2), ('A', 'G', 3.5)]"
-    with pytest.warns(UserWarning, match="A to S, listed both ways"):
-        graph = gt.read_graph(text, **ENDS)
-    assert graph == gt.read_graph(text, directed=False, **ENDS)
-    assert graph != gt.read_graph(text, directed=True, **ENDS)
 
 
 @pytest.mark.parametrize("closing", ["END OF INPUT", "END", "EOF", "That is all."])

@@ -22,12 +22,12 @@ CLOSERS = {"[": "]", "(": ")", "{": "}"}
 
 
 @dataclass(slots=True)
-class Item:
+class Term:
     at: int
-    value: Any  # a number, a name, or a list of Items
+    value: Any  # a number, a name, or a list of Terms
     bracket: str = ""
     call: str = ""
-    key: "Item | None" = None  # what stood before its colon
+    key: "Term | None" = None  # what stood before its colon
 
 
 class Parser:
@@ -35,26 +35,26 @@ class Parser:
         self.text, self.end, self.items = text, start, 0  # `end` is how far it has read
         self.kind, self.word, self.at = self._peek()
 
-    def item(self, depth: int = 0) -> Item:
+    def item(self, depth: int = 0) -> Term:
         kind, word, at = self._advance()
         self.items += 1
         if self.items > MOST_ITEMS:
             raise too_big(f"{MOST_ITEMS:,} nodes or values")
         if kind == "open":
-            return Item(at, self._contents(word[-1], self.end - 1, depth), word[-1], _call(word))
+            return Term(at, self._contents(word[-1], self.end - 1, depth), word[-1], _call(word))
         if kind == "number":
             if re.match(r"0\d\d$", word):
                 raise self.text.error(at, "Write a large number without a comma or a space in it.")
-            return Item(at, self.text.number(word, at))
+            return Term(at, self.text.number(word, at))
         if kind in ("quoted", "word"):
-            return Item(at, unquoted(word))
+            return Term(at, unquoted(word))
         found = "the text ends" if kind == "end" else f"there is {word[:20]!r}"
         raise self.text.error(at, f"A number, a name or a bracket belongs here, but {found}.")
 
-    def _contents(self, bracket: str, opened: int, depth: int) -> list[Item]:
+    def _contents(self, bracket: str, opened: int, depth: int) -> list[Term]:
         if depth >= MOST_LEVELS:
             raise too_big(f"{MOST_LEVELS} levels")
-        items: list[Item] = []
+        items: list[Term] = []
         comma, spaced = False, None  # between two numbers or names
         while self.kind not in ("close", "end"):
             item = self.item(depth + 1)
@@ -97,13 +97,13 @@ class Parser:
         return taken
 
 
-def only_item(text: Text, start: int) -> Item:
-    """The one item from `start` on, with nothing after it."""
+def only_item(text: Text, start: int, examples: str) -> Term:
+    """The one item from `start` on, with nothing after it. `examples` go in the error."""
     parser = Parser(text, start)
     item = parser.item()
     if text.rest[parser.end :].strip(" \t\n,;."):
         stray = f"This {parser.word} closes nothing. Remove it, or open it earlier."
-        extra = "This comes after the closing bracket. Remove it, or put brackets round it all."
+        extra = f"Nothing can come after the closing bracket. {examples}"
         raise text.error(parser.at, stray if parser.kind == "close" else extra)
     return item
 

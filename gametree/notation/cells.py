@@ -9,7 +9,7 @@ AMOUNT = rf"(?:[-+]?\d+(?:,\d{{3}})+\.\d+|[-+]?\d+,\d+|{NUMBER})"
 
 
 def delimiter_of(line: str) -> str:
-    """A comma parts cells only if nothing else does, since it may be a decimal comma."""
+    """The mark between the cells. A comma is the last choice, since it may be a decimal comma."""
     outside_quotes = re.sub(r'"[^"]*"', "", line.strip(" \t"))
     return next((mark for mark in "\t;|," if mark in outside_quotes), ",")
 

@@ -31,7 +31,7 @@ MOST_WORDS = 12
 
 
 @dataclass(slots=True)
-class Line:
+class EdgeLine:
     at: int
     words: str
     readings: list[tuple[str, str, str]]  # from, what joins them, to (or "", at a dead end)
@@ -39,21 +39,25 @@ class Line:
     fault: str = f"This is not an edge. {EXAMPLES}"
 
 
-def from_brackets(at: int, words: str) -> list[Line]:
+def from_brackets(at: int, words: str) -> list[EdgeLine]:
     found = _series(IN_BRACKETS, words)
     if found[1:] and any(is_numeral(m[1]) and not (m[3] or m[4]) for m in found):
         return []  # (0, 0), (0, 1) may be two squares of a grid
-    return [Line(at, words, [(_tidy(m[1]), ",", _tidy(m[2]))], m[3] or m[4]) for m in found]
+    return [EdgeLine(at, words, [(_tidy(m[1]), ",", _tidy(m[2]))], m[3] or m[4]) for m in found]
 
 
-def from_successors(at: int, words: str, is_state: Callable[[str], bool]) -> list[Line]:
-    """`S -> A (1), B (4)` or `S: A 2, B 3`. A title has a colon too, but names no state."""
+def from_successors(at: int, words: str, is_state: Callable[[str], bool]) -> list[EdgeLine]:
+    """The edges in `S -> A (1), B (4)` or `S: A 2, B 3`. A title's colon follows no state."""
     head = HEAD.match(words)
     if not head:
         return []
     state, rest, colon = _tidy(head[1]), words[head.end() :], head[2] == ":"
     if re.fullmatch(r"-?|\[\]|\{\}|\(?(?i:none)\)?", rest):
-        return [Line(at, words, [(state, "->", "")])] if is_state(state) and (colon or rest) else []
+        return (
+            [EdgeLine(at, words, [(state, "->", "")])]
+            if is_state(state) and (colon or rest)
+            else []
+        )
     rest = rest[1:-1].strip() if rest[0] + rest[-1] in ("[]", "{}") and rest[1:-1].strip() else rest
     if colon and _series(NAME_COMMA_COST, rest):
         rest = NAME_COMMA_COST.sub(r"(\1, \2)", rest)
@@ -65,10 +69,11 @@ def from_successors(at: int, words: str, is_state: Callable[[str], bool]) -> lis
     if not is_numeral(state) and any(map(is_numeral, names)) or len(names) < 2 and not colon:
         return []
     if not colon and len(names) == 2 and is_numeral(names[1]) and not onward[1][1]:
-        return []  # 0 -> 1, 2 is an edge and its cost
+        fault = "Is this one edge and its cost, or two edges? Write 0 -> 1: 2, or 0: 1, 2."
+        return [EdgeLine(at, words, [], fault=fault)] if re.fullmatch(r"\d+, *\d+", rest) else []
     if colon and not (is_state(state) or len(state) < 3 and all(map(is_state, names))):
         return []
-    return [Line(at, words, [(state, "->", name)], cost) for name, cost in onward]
+    return [EdgeLine(at, words, [(state, "->", name)], cost) for name, cost in onward]
 
 
 def _series(pattern: re.Pattern[str], words: str) -> list[re.Match[str]]:
@@ -80,24 +85,28 @@ def _series(pattern: re.Pattern[str], words: str) -> list[re.Match[str]]:
     return found if end == len(words) else []
 
 
-def from_cells(at: int, words: str, row: list[str]) -> Line:
+def from_cells(at: int, words: str, row: list[str]) -> EdgeLine:
     a, b, cost = [*row, ""][:3]
     cost = re.sub(r"(?<=\d) (?=\d{3}\b)| ?km$", "", cost)
     if cost and not re.fullmatch(AMOUNT, cost) and "(" not in a:
-        return Line(at, words, [], fault=f"The cost {cost!r} is not a number. {EXAMPLES}")
+        return EdgeLine(at, words, [], fault=f"The cost {cost!r} is not a number. {EXAMPLES}")
     if row[3:]:
-        return Line(at, words, [], fault="This has over three cells. Add a header: from,to,cost.")
+        return EdgeLine(at, words, [], fault=f"This has over three cells. {EXAMPLES}")
     if any(name.count("(") != name.count(")") for name in (a, b)):
-        return Line(at, words, [])
+        return EdgeLine(at, words, [])
     if not (a and b):
-        return Line(at, words, [], fault="An edge needs a state at each end. Fill the empty cell.")
-    return Line(at, words, [(_tidy(a), ",", _tidy(b))], cost or None)
+        return EdgeLine(
+            at, words, [], fault="An edge needs a state at each end. Fill the empty cell."
+        )
+    return EdgeLine(at, words, [(_tidy(a), ",", _tidy(b))], cost or None)
 
 
-def from_row(at: int, words: str, row: list[str]) -> list[Line]:
-    """A row is the cells of one edge, or several edges, or one edge that has a comma in it."""
+def from_row(at: int, words: str, row: list[str]) -> list[EdgeLine]:
+    """The edges in a row: its cells make one, or each is one, or one has a comma in it."""
     if row[1:] and not row[2:] and re.search(ARROW, row[0]) and re.search(r"[|;]", words):
         words = f"{row[0]}: {row[1]}" if re.fullmatch(AMOUNT, row[1]) else words  # | S -> A | 2 |
+    if len(row) == 1 and row[0] not in words:  # csv took the quotes from a name
+        return [_from_words(at, words)]
     each = [_from_words(at + words.find(cell), cell) for cell in row]
     if all(line.readings and (line.cost or re.search(ARROW, line.words)) for line in each):
         return each
@@ -107,7 +116,7 @@ def from_row(at: int, words: str, row: list[str]) -> list[Line]:
     return [from_cells(at, words, row)]
 
 
-def _from_words(at: int, words: str) -> Line:
+def _from_words(at: int, words: str) -> EdgeLine:
     if found := COST.search(words):
         readings = _readings(words[: found.start()])
         # In "Room 1 - Room 2", the 2 is part of a name.
@@ -117,8 +126,8 @@ def _from_words(at: int, words: str) -> Line:
             if found["mark"] or not re.fullmatch(rf"{re.escape(r[2])} \d+", r[0])
         ]
         if readings:
-            return Line(at, words, readings, found["cost"])
-    return Line(at, words, _readings(words))
+            return EdgeLine(at, words, readings, found["cost"])
+    return EdgeLine(at, words, _readings(words))
 
 
 def _readings(names: str) -> list[tuple[str, str, str]]:

@@ -7,10 +7,12 @@ from typing import Any
 
 from gametree.errors import GametreeError, brief, require_choice, suggestion
 from gametree.notation.brackets import only_item
+from gametree.notation.columns import ASK_DIRECTION
+from gametree.notation.edge_forms import EXAMPLES
 from gametree.notation.edge_lines import read_edge_lines
-from gametree.notation.literals import EDGE_CALL, Road, roads_of
+from gametree.notation.literals import EDGE_CALL, WrittenEdge, roads_of
 from gametree.notation.matrices import read_matrix
-from gametree.notation.statements import Stated, Statements, read_table, take_statements
+from gametree.notation.statements import Statement, Statements, read_table, take_statements
 from gametree.notation.text import Text
 from gametree.paths.checks import require_cost
 from gametree.paths.graph import Graph
@@ -19,6 +21,12 @@ LITERAL = re.compile(
     r"^[ \t]*(?:(?:const |let |var )?\w+\s*=\s*)?"
     rf"(?=\{{|\[\s*(?:[\[({{\]]|{EDGE_CALL.pattern})|\(\s*[\[(])",
     re.M,
+)
+ABOUT_DIRECTION = re.compile(
+    r"(?<![a-z])(?:(?P<two>(?:un|non)-?directed|bi-?direction\w*+(?! search)"
+    r"|(?:two|2|both|either).?(?:way|direction)s?)"
+    r"|directed|di-?graph|dag|uni-?directional|(?:one|1|single).?(?:way|direction))(?![a-z])",
+    re.I,
 )
 
 
@@ -34,60 +42,73 @@ def read_graph(
 
     The text may say `start: S`, `goal: G1, G2` and `h(A) = 3`; the arguments overrule it.
     `heuristic` is a dict, or text or a file with `A,3` on each line. Arrows and dicts are
-    one-way and other forms two-way, unless `directed` says otherwise. A line that is not used,
-    or could be meant another way, is named in a warning.
+    one-way and other forms two-way, unless `directed` says otherwise. A text that could be
+    meant in two ways is refused.
     """
     require_choice("directed", directed, (None, True, False))
     text = Text(text_or_path)
-    with text.reading():
-        return _graph(text, start, goal, heuristic, directed)
-
-
-def _graph(text: Text, start: Any, goal: Any, heuristic: Any, directed: bool | None) -> Graph:
     goal_names = goal if isinstance(goal, set | list) else [goal]
     said = take_statements(text, {str(name) for name in (start, *goal_names)})
     if start is not None:
-        said.start = [Stated(start)]
+        said.start = [Statement(start)]
     if goal is not None:
-        said.goals = [Stated(name) for name in goal_names]
+        said.goals = [Statement(name) for name in goal_names]
     if isinstance(heuristic, Mapping):
-        said.estimates = [Stated(name, value) for name, value in heuristic.items()]
+        said.estimates = [Statement(name, value) for name, value in heuristic.items()]
     elif heuristic is not None:
-        with (table := Text(heuristic)).reading():
-            said.estimates = read_table(table)
-    said.directed = directed = said.directed if directed is None else directed
+        said.estimates = read_table(table := Text(heuristic))
+        table.report_titles()
+    said.directed = said.directed if directed is None else directed
+    graph = _graph(text, said, has_heuristic=heuristic is not None)
+    text.report_titles()
+    return graph
 
-    roads = _roads(text, said, heuristic is None)
-    one_way = any(road.one_way for road in roads) if directed is None else directed
-    hint = text.has("way", "directed") and re.search(r"\b(one.way|directed)\b", text.rest, re.I)
-    if hint and directed is None and not one_way:
-        raise text.error(
-            hint.start(), "Are the edges one-way? Say directed=True or directed=False."
-        )
-    edges = _edges(text, roads, one_way, two_way_lines=directed is None)
-    names = Names([state for edge in edges for state in edge[:2]])
+
+def _graph(text: Text, said: Statements, has_heuristic: bool) -> Graph:
+    roads = _roads(text, said)
+    one_way = _is_one_way(text, roads) if said.directed is None else said.directed
+    edges = _edges(text, roads, one_way, two_way_lines=said.directed is None)
+    names = StateLookup([state for edge in edges for state in edge[:2]])
     goals = [found for stated in said.goals for found in names.all_of("goal", stated)]
-    for role, given in ("start", said.start), ("goal", goals):
+    for role, given, example in ("start", said.start, 0), ("goal", goals, -1):
         if not given:
-            guess = names.states[0 if role == "start" else -1]
+            state = names.states[example]
             raise GametreeError(
-                f"Which state is the {role}? Pass {role}={guess!r}, or add a line such as "
-                f"`{role}: {guess}`."
+                f"Which state is the {role}? Pass {role}={state!r}, or add a line such as "
+                f"`{role}: {state}`."
             )
     estimates = _estimates(said, names)
     for stated in said.listed:
-        if not all(map(names.matches, re.findall(r"\w+(?: \w\w+)*", stated.name))):
-            text.warn(stated.at, "was not used: the states are those that the edges name.")
+        counts = stated.name.strip() == str(len(names.states))
+        if not counts and not all(map(names.matches, re.findall(r"\w+(?: \w\w+)*", stated.name))):
+            raise stated.error(
+                "This lists a state that no edge has. Add its edges, or remove the line."
+            )
     return Graph(
         edges,
         start=names.find("start", said.start[0]),
         goal=set(goals),
-        heuristic=estimates if estimates or heuristic is not None else None,
+        heuristic=estimates if estimates or has_heuristic else None,
         directed=one_way,
     )
 
 
-def _estimates(said: Statements, names: "Names") -> dict[Any, Any]:
+def _is_one_way(text: Text, roads: list[WrittenEdge]) -> bool:
+    """Whether any edge is written as one-way. No comment, title or cell may say otherwise."""
+    written = {bool(road.one_way) for road in roads if road.ends[1:]}
+    if re.search("way|direct|graph|dag", text.typed.lower()):
+        states = "\n".join({str(end) for road in roads for end in road.ends})
+        names = {found[0] for found in ABOUT_DIRECTION.finditer(states)}
+        for found in ABOUT_DIRECTION.finditer(text.typed):
+            denied = re.search(
+                r"(?i)\b(not?|false|except)\b|n't", text.line_at(text.typed, found.start())
+            )
+            if found[0] not in names and (denied or written != {not found["two"]}):
+                raise text.error(found.start(), ASK_DIRECTION)
+    return any(road.one_way for road in roads)
+
+
+def _estimates(said: Statements, names: "StateLookup") -> dict[Any, Any]:
     estimates: dict[Any, Any] = {}
     for stated in said.estimates:
         state = names.find("heuristic's state", stated)
@@ -96,69 +117,54 @@ def _estimates(said: Statements, names: "Names") -> dict[Any, Any]:
     return estimates
 
 
-def _roads(text: Text, said: Statements, use_estimates: bool) -> list[Road]:
+def _roads(text: Text, said: Statements) -> list[WrittenEdge]:
     if matrix := read_matrix(text):
         return matrix
     if literal := text.has(*"{[(") and LITERAL.search(text.rest):
-        above = list(re.finditer(r"\S.*", text.rest[: literal.start()]))
-        if len(above) > 1:
-            raise text.error(above[1].start(), "Give the edges in one form, under one title line.")
-        for title in above:
-            text.skip(title.start())
-        roads = roads_of(text, only_item(text, literal.end()))
-        if said.directed is None:
-            _doubt_two_way(text, roads)
+        roads = roads_of(text, only_item(text, literal.end(), EXAMPLES), said.directed)
+        for title in re.finditer(r"\S.*", text.rest[: literal.start()]):
+            text.skip_title(title.start(), {str(end) for road in roads for end in road.ends})
         return roads
     mentioned = {str(stated.name) for stated in said.start + said.goals + said.estimates}
-    roads, estimates = read_edge_lines(text, mentioned)
-    if use_estimates:
-        said.estimates += estimates
-    return roads
+    return read_edge_lines(text, mentioned, said.directed)
 
 
-def _doubt_two_way(text: Text, roads: list[Road]) -> None:
-    """A list that holds a pair both ways may mean its other edges to be one-way."""
-    seen = set()
-    for at, ends, _, one_way in roads:
-        if one_way is None and len(set(ends)) == 2 and ends[::-1] in seen:
-            doubt = f"has {ends[0]} to {ends[1]}, listed both ways, but edges were read as two-way."
-            text.warn(at, f"{doubt} Say directed=True or directed=False.")
-            return
-        seen.add(ends)
-
-
-def _edges(text: Text, roads: list[Road], one_way: bool, two_way_lines: bool) -> list[Any]:
-    joined = [road for road in roads if len(road.ends) == 2]
-    if any(road.cost is not None for road in joined):
-        for road in joined:
-            if road.cost is None:
-                raise text.error(road.at, "This edge has no cost, but others do. Give it one.")
+def _edges(text: Text, roads: list[WrittenEdge], one_way: bool, two_way_lines: bool) -> list[Any]:
+    """The edges for Graph. In a directed graph, a two-way edge is given once in each direction."""
+    has_costs = any(road.cost is not None for road in roads)
     edges: list[Any] = []
-    costs: dict[Any, Any] = {}
-    for at, ends, cost, arrow in roads:
-        if len(ends) == 1:
-            edges.append(ends)
+    first: dict[Any, WrittenEdge] = {}
+    for road in roads:
+        if len(road.ends) == 1:
+            edges.append(road.ends)
             continue
-        (a, b), cost = ends, 1 if cost is None else cost
-        try:
-            require_cost(cost, a, b)
-        except GametreeError as error:
-            raise text.error(at, str(error)) from None
-        both = not one_way or arrow is False or arrow is None and two_way_lines
-        for way in (ends, (b, a)) if both and one_way else (ends,):
-            way = way if one_way or (b, a) not in costs else (b, a)
-            if costs.setdefault(way, cost) != cost:
-                cure = (
-                    "If the roads are one-way, pass directed=True. If not, keep" if both else "Keep"
-                )
-                raise text.error(
-                    at, f"{a} to {b} costs {cost} here but {costs[way]} above. {cure} one."
-                )
+        (a, b), cost = road.ends, _cost(text, road) if has_costs else 1
+        both = not one_way or road.one_way is False or road.one_way is None and two_way_lines
+        for way in ((a, b), (b, a)) if both else ((a, b),):
+            if (other := first.setdefault(way, road)).cost != road.cost:
+                raise _two_costs(text, road, other)
         edges += [(a, b, cost), (b, a, cost)] if both and one_way else [(a, b, cost)]
     return edges
 
 
-class Names:
+def _cost(text: Text, road: WrittenEdge) -> Any:
+    if road.cost is None:
+        raise text.error(road.at, "This edge has no cost, but others do. Give it one.")
+    try:
+        require_cost(road.cost, *road.ends)
+    except GametreeError as error:
+        raise text.error(road.at, str(error)) from None
+    return road.cost
+
+
+def _two_costs(text: Text, road: WrittenEdge, other: WrittenEdge) -> GametreeError:
+    (a, b), cure = road.ends, "Keep one."
+    if other.ends != road.ends and False not in (road.one_way, other.one_way):
+        cure = "If the edges are one-way, pass directed=True. If not, keep one."
+    return text.error(road.at, f"{a} to {b} costs {road.cost} here but {other.cost} above. {cure}")
+
+
+class StateLookup:
     """Finds the state that was meant, whatever its case, and whether typed as 1 or "1"."""
 
     def __init__(self, states: list[Any]) -> None:
@@ -172,7 +178,7 @@ class Names:
             alike.setdefault(_spelling(state), []).append(state)
         return alike
 
-    def find(self, role: str, stated: Stated) -> Any:
+    def find(self, role: str, stated: Statement) -> Any:
         if found := self.matches(stated.name):
             return found[0]
         hint = suggestion(stated.name, self.states[:2000])
@@ -181,7 +187,7 @@ class Names:
             f"Use one of its states: {brief(self.states)}."
         )
 
-    def all_of(self, role: str, stated: Stated) -> list[Any]:
+    def all_of(self, role: str, stated: Statement) -> list[Any]:
         """Text may list several, as in "G1, G2"."""
         names = [stated.name]
         if not self.matches(stated.name) and isinstance(stated.name, tuple | frozenset):

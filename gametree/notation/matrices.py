@@ -5,25 +5,29 @@ from math import inf
 
 from gametree.notation.brackets import unquoted
 from gametree.notation.cells import AMOUNT, amount, cells, delimiter_of
-from gametree.notation.literals import Road
-from gametree.notation.text import Number, Text
+from gametree.notation.columns import TO, headed
+from gametree.notation.literals import WrittenEdge
+from gametree.notation.text import MOST_TITLES, Number, Text
 
 ENTRY = re.compile(rf"{AMOUNT}|[-.x]?", re.I)
-MOST_TITLES, MOST_STATES = 6, 700
+MOST_STATES = 700
 
-Row = tuple[int, list[str]]  # where it starts, and its cells
+MatrixRow = tuple[int, list[str]]  # where it starts, and its cells
 
 
-def read_matrix(text: Text) -> list[Road] | None:
-    """None if the text is not a matrix."""
+def read_matrix(text: Text) -> list[WrittenEdge] | None:
+    """The edges of a matrix, or None if the text is not one."""
     if text.rest.count("\n") > 3 * MOST_STATES:
         return None
     rows = [(at, _cells(line)) for at, line in text.lines() if re.search(r"\w", line)]
+    inner = re.finditer(r"\[[^\[\]]*\]", text.rest) if len(rows) < 3 else ()
+    _refuse_unnamed(text, [(row.start(), _cells(row[0])) for row in inner])
     for first in range(min(MOST_TITLES, len(rows))):
-        roads = _bare(text, rows[first:]) or _named(text, rows[first], rows[first + 1 :])
-        if roads:
+        if not (first and headed(TO, rows[first - 1][1])):  # or else they are edges
+            _refuse_unnamed(text, rows[first:])
+        if roads := _named(text, rows[first], rows[first + 1 :]):
             for at, _ in rows[:first]:
-                text.skip(at)
+                text.skip_title(at, rows[first][1])
             return roads
     return None
 
@@ -35,8 +39,8 @@ def _cells(line: str) -> list[str]:
     return [unquoted(cell.rstrip(":")) for cell in row] or [""]
 
 
-def _named(text: Text, header: Row, body: list[Row]) -> list[Road] | None:
-    """The header, but for its corner, names the same states as the rows do."""
+def _named(text: Text, header: MatrixRow, body: list[MatrixRow]) -> list[WrittenEdge] | None:
+    """The edges, if the header, but for its corner, names the same states as the rows do."""
     top, full = header[1], [row for _, row in body if _holds_costs(row) and row[0] in header[1]]
     widest = max(map(len, full), default=0)
     numbered = all(ENTRY.fullmatch(cell) for cell in top)
@@ -47,7 +51,6 @@ def _named(text: Text, header: Row, body: list[Row]) -> list[Road] | None:
     names = top[-len(body) :] if len(top) <= len(body) + 1 else top
     if numbered and sorted(names) != sorted(row[0] for _, row in body):
         return None
-    text.hint(header[0], "was read as the header of a matrix.")
     heads = set()
     for at, row in body:
         if row[0] not in names or row[0] in heads:
@@ -67,38 +70,39 @@ def _holds_costs(row: list[str]) -> bool:
     return all(map(ENTRY.fullmatch, row[1:]))
 
 
-def _bare(text: Text, body: list[Row]) -> list[Road] | None:
-    """A square of numbers, with no edge from a state to itself."""
+def _refuse_unnamed(text: Text, body: list[MatrixRow]) -> None:
+    """Refuses a square of numbers with an empty diagonal, which does not name its states."""
     size = len(body)
     if size < 3 or any(len(row) != size or not all(map(ENTRY.fullmatch, row)) for _, row in body):
-        return None
-    if any(_cost(text, row[index], at) for index, (at, row) in enumerate(body)):
-        return None
-    if size == 3:
-        text.warn(body[0][0], "was read as an edge. For a matrix, name its rows and columns.")
-        return None
-    text.warn(body[0][0], f"was read as the first row of a matrix, of states 0 to {size - 1}.")
-    names = [str(index) for index in range(size)]
-    named = [(at, [name, *row]) for name, (at, row) in zip(names, body, strict=True)]
-    return _roads(text, names, named)
+        return
+    if not any(_cost(text, row[index], at) for index, (at, row) in enumerate(body)):
+        raise text.error(
+            body[0][0],
+            "Is this a matrix, with states from 0 or from 1, or a list of edges? For a matrix, put "
+            "the states' names above the columns and before the rows. Write edges as in 0 - 1: 5.",
+        )
 
 
-def _roads(text: Text, names: list[str], body: list[Row]) -> list[Road]:
+def _roads(text: Text, names: list[str], body: list[MatrixRow]) -> list[WrittenEdge]:
     entries = [
-        Road(at, (row[0], name), _cost(text, cell, at))
+        WrittenEdge(at, (row[0], name), _cost(text, cell, at))
         for at, row in body
         for name, cell in zip(names, row[1:] + [""] * len(names), strict=False)
     ]
     between = [road for road in entries if road.ends[0] != road.ends[1]]
     free = [road for road in between if road.cost == 0]
     if free and any(road.cost is None for road in between):
-        text.warn(free[0].at, "has a 0, which was read as no edge, as the other gaps were.")
+        raise text.error(
+            free[0].at,
+            "Is a 0 in this row no edge, or an edge that costs nothing? For no edge, write -. For "
+            "a cost of 0, write the graph with an edge on each line, such as S A 0.",
+        )
     costs = {road.ends: road.cost for road in entries if road.cost}
     one_way = any(costs.get(ends[::-1]) != cost for ends, cost in costs.items()) or None
     roads = [road._replace(one_way=one_way) for road in entries if road.cost]
-    return [Road(at, (row[0],)) for at, row in body] + roads
+    return [WrittenEdge(at, (row[0],)) for at, row in body] + roads
 
 
 def _cost(text: Text, cell: str, at: int) -> Number | None:
-    cost = amount(text, cell, at) if re.fullmatch(AMOUNT, cell) else inf
+    cost = amount(text, cell, text.rest.find(cell, at)) if re.fullmatch(AMOUNT, cell) else inf
     return None if cost == inf else cost

@@ -2,28 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import isclose, log
+from math import isclose
 from typing import Any
 
 from gametree.errors import GametreeError, brief, is_number, suggestion
 from gametree.games.checks import require_distribution
 from gametree.games.protocol import CHANCE, MAX, MIN
 from gametree.games.tree import MOST_LEVELS, Spec
-from gametree.notation.brackets import Item
+from gametree.notation.brackets import Term
 from gametree.notation.text import MOST_ITEMS, Text, is_numeral, too_big
 
 PLAYERS = {"max": MAX, "min": MIN, "avg": CHANCE, "average": CHANCE, "chance": CHANCE}
+LEAVES_OR_CHANCES = (
+    "Are these all leaves, or are some of them probabilities? Write leaves in square brackets, as "
+    "in [[0.5, 2], [0.5, 8]], or for equal chances avg(0.5, 2). Write probabilities as in "
+    "chance(0.25: 2, 0.75: 8)."
+)
 
 
-class Nesting:
+class TreeBuilder:
     def __init__(self, text: Text) -> None:
         self.text = text
-        self.defined: dict[str, Item] = {}
-        self.unused: dict[str, Item] = {}
+        self.defined: dict[str, Term] = {}
+        self.unused: dict[str, Term] = {}
         self.path: list[str] = []
         self.nodes = 0
 
-    def of(self, item: Item) -> Any:
+    def of(self, item: Term) -> Any:
         if (named := _name_first(item)) and named.key and named.bracket:
             return _called(named.key.value, self._node(named, 0))
         if item.bracket != "{" or not any(entry.key for entry in item.value):
@@ -43,7 +48,7 @@ class Nesting:
             )
         return nested
 
-    def _node(self, item: Item, depth: int) -> Any:
+    def _node(self, item: Term, depth: int) -> Any:
         if isinstance(item.value, str):
             if item.value not in self.defined and is_numeral(item.value):
                 return self.text.number(item.value, item.at)
@@ -53,13 +58,7 @@ class Nesting:
             raise too_big(f"{MOST_ITEMS:,} nodes and {MOST_LEVELS} levels")
         if not item.bracket:
             return item.value
-        entries, player = item.value, PLAYERS.get(item.call)
-        if player and len(entries) == 1 and entries[0].bracket == "[" and not entries[0].call:
-            entries = entries if entries[0].key else entries[0].value  # Python's max([4, 7])
-        if not entries:
-            raise self.text.error(item.at, "This node is empty. Give it a child, or use a number.")
-        if player == CHANCE:
-            entries = self._with_chances(item, entries)
+        entries, player = self._entries(item), PLAYERS.get(item.call)
         children = []
         for entry in entries:
             child = self._node(entry, depth + 1)
@@ -71,21 +70,20 @@ class Nesting:
         given = [(entry.at, entry.key and entry.key.value) for entry in entries]
         return Spec(children, CHANCE, chances=chances(self.text, item.at, given))
 
-    def _with_chances(self, item: Item, entries: list[Item]) -> list[Item]:
-        """Outcomes may be pairs, of a probability and a value in either order."""
-        if any(entry.key for entry in entries):
+    def _entries(self, item: Term) -> list[Term]:
+        """The children of `item`. In chance((0.25, 4), (0.75, 8)), probabilities become keys."""
+        entries: list[Term] = item.value
+        if item.call and len(entries) == 1 and entries[0].bracket == "[" and not entries[0].call:
+            entries = entries if entries[0].key else entries[0].value  # Python's max([4, 7])
+        if not entries:
+            raise self.text.error(item.at, "This node is empty. Give it a child, or use a number.")
+        if entries[0].key or not (item.call or entries[0].bracket == "("):
             return entries
-        if all(entry.bracket and not entry.call and len(entry.value) == 2 for entry in entries):
-            sides = [s for s in (0, 1) if all(_is_chance(entry.value[s]) for entry in entries)]
-            whole = [s for s in sides if isclose(sum(e.value[s].value for e in entries), 1)]
-            if sides and item.call == "chance":
-                side = (whole or sides)[0]
-                if len(whole) > 1 or entries[0].bracket != "(":
-                    place = ("first", "second")[side]
-                    self.text.warn(item.at, f"was read as pairs, with the probability {place}.")
-                return [replace(e.value[1 - side], key=e.value[side]) for e in entries]
-        parts = [part for e in entries for part in (e.value if e.bracket and not e.call else [e])]
-        doubt_equal_chances(self.text, item.at, [part.value for part in parts])
+        rows = [_values(entry) for entry in entries]
+        if item.call == "chance" and (outcomes := _outcomes(entries)):
+            return outcomes
+        if may_be_chances(rows, item.call == "chance"):
+            raise self.text.error(item.at, LEAVES_OR_CHANCES)
         return entries
 
     def _named(self, name: str, at: int, depth: int) -> Any:
@@ -108,7 +106,7 @@ class Nesting:
         self.path.pop()
         return _called(name, node)
 
-    def _name(self, entry: Item) -> str:
+    def _name(self, entry: Term) -> str:
         if not (entry.key and isinstance(entry.key.value, str)):
             raise self.text.error(
                 _start(entry),
@@ -133,37 +131,60 @@ def chances(text: Text, at: int, given: Sequence[tuple[int, Any]]) -> list[float
     return found
 
 
-def doubt_equal_chances(text: Text, at: int, values: list[Any]) -> None:
-    """Warn if half of a chance node's leaves could be the probabilities of the others."""
-    odds = [value for value in values if is_number(value) and 0 <= value <= 1]
-    if isclose(sum(odds), 1) and len(odds) * 2 >= len(values) > 2:
-        text.warn(at, "was read with equal chances. For others, write 1/4: 8.")
+def may_be_chances(rows: list[list[Any]], of_chance_node: bool) -> bool:
+    """Whether half of the values in a node's `rows` could be the probabilities of the others."""
+    values = [value for row in rows for value in row]
+    half, pairs = len(values) // 2, all(len(row) == 2 for row in rows)
+    if of_chance_node and len(values) % 2 == 0 and (pairs or half > 1):
+        return any(map(_sum_to_one, (values[::2], values[1::2], values[:half], values[half:])))
+    # Leaves that all lie between 0 and 1 add up to 1 too often to mean anything.
+    paired = pairs and half > 1 and not all(map(_is_probability, values))
+    return paired and any(
+        0 not in side and _sum_to_one(side) for side in (values[::2], values[1::2])
+    )
 
 
-def doubt_the_shape(text: Text, item: Item, labelled: bool) -> None:
-    """Warn of brackets that tutorials use for something else."""
-    if item.call or item.bracket == "{" or _name_first(item):
-        return
-    size = len(item.value)
-    if not any(child.bracket for child in item.value) and size >= (4 if labelled else 8):
-        factors = [b for b in (2, 3, 4) if b < size and b ** round(log(size, b)) == size]
-        if factors:
-            ways = f"For a deeper tree, give branching={factors[0]}; for this, branching={size}."
-            text.warn(item.at, f"was read as one level of {size} leaves. {ways}")
-    lowest = _lowest(item)
-    if item.bracket == "[" and all(node.bracket == "(" and not node.call for node in lowest):
-        text.warn(
+def _outcomes(entries: list[Term]) -> list[Term] | None:
+    """Pairs in round brackets as keyed outcomes, if just one side can be their probabilities."""
+    if not all(entry.bracket == "(" and len(_values(entry)) == 2 for entry in entries):
+        return None
+    columns = [[entry.value[side].value for entry in entries] for side in (0, 1)]
+    sides = [s for s in (0, 1) if all(is_number(p) and 0 < p < 1 for p in columns[s])]
+    sides = [s for s in sides if isclose(sum(columns[s]), 1)] or sides[:1]
+    if len(sides) != 1:
+        return None
+    return [replace(entry.value[1 - sides[0]], key=entry.value[sides[0]]) for entry in entries]
+
+
+def _values(item: Term) -> list[Any]:
+    return [part.value for part in item.value] if item.bracket and not item.call else [item.value]
+
+
+def _is_probability(value: Any) -> bool:
+    return is_number(value) and 0 <= value <= 1
+
+
+def _sum_to_one(values: list[Any]) -> bool:
+    return all(map(_is_probability, values)) and isclose(sum(values), 1, abs_tol=0.011)
+
+
+def refuse_tuples_as_leaves(text: Text, item: Term) -> None:
+    """Refuses [[(1, 2), (4, 1)]], where each tuple may be one leaf or one more level."""
+    lowest = _lowest(item) if item.bracket == "[" and not item.call and "(" in text.rest else []
+    if lowest and all(n.bracket == "(" and not n.call for n in lowest) and not _name_first(item):
+        raise text.error(
             lowest[0].at,
-            "has round brackets, which were read as one more level. If so, make them square. A "
-            "leaf is one number, MAX's utility; for chances, write chance(1/4: 4, 3/4: 8).",
+            "Are these round brackets one more level, or one leaf? For a level, make them square. "
+            "For a leaf, write one number, MAX's utility. Write probabilities as in "
+            "chance(0.25: 2, 0.75: 8).",
         )
 
 
-def _name_first(item: Item) -> Item | None:
+def _name_first(item: Term) -> Term | None:
     """`['P', ('a', 4), ('b', 7)]` as `P: [a: 4, b: 7]`, if every node is written so."""
     if item.bracket not in ("[", "(") or item.call or item.key or not item.value[1:]:
         return None
-    name, *rest = list[Item](item.value)
+    name, *rest = list[Term](item.value)
     if name.key or not isinstance(name.value, str) or is_numeral(name.value):
         return None
     if len(rest) == 1 and is_number(rest[0].value) and not rest[0].key:
@@ -172,13 +193,9 @@ def _name_first(item: Item) -> Item | None:
     return replace(item, value=children, key=name) if children and all(children) else None
 
 
-def _lowest(item: Item) -> list[Item]:
+def _lowest(item: Term) -> list[Term]:
     """The brackets that hold no others."""
     return [node for child in item.value if child.bracket for node in _lowest(child)] or [item]
-
-
-def _is_chance(item: Item) -> bool:
-    return is_number(item.value) and 0 < item.value < 1
 
 
 def _called(name: str, node: Any) -> Spec:
@@ -188,11 +205,11 @@ def _called(name: str, node: Any) -> Spec:
     return Spec(spec.content, spec.player, name, spec.chances)
 
 
-def _names(item: Item) -> list[str]:
+def _names(item: Term) -> list[str]:
     if item.bracket:
         return [name for child in item.value for name in _names(child)]
     return [item.value] if isinstance(item.value, str) else []
 
 
-def _start(entry: Item) -> int:
+def _start(entry: Term) -> int:
     return (entry.key or entry).at

@@ -32,7 +32,7 @@ DIRECTION = (
 PAIR = re.compile(rf"[\s,;]*([^:=,;]{{1,200}}?)(?:\s*[:=]\s*|\s+)({AMOUNT})\s*(?:[,;]|$)")
 
 
-class Stated(NamedTuple):
+class Statement(NamedTuple):
     """A name, perhaps with a value, and where it was typed."""
 
     name: Any
@@ -46,15 +46,15 @@ class Stated(NamedTuple):
 
 @dataclass
 class Statements:
-    start: list[Stated] = field(default_factory=list)
-    goals: list[Stated] = field(default_factory=list)
-    estimates: list[Stated] = field(default_factory=list)
-    listed: list[Stated] = field(default_factory=list)  # as in `nodes: S, A, G`
+    start: list[Statement] = field(default_factory=list)
+    goals: list[Statement] = field(default_factory=list)
+    estimates: list[Statement] = field(default_factory=list)
+    listed: list[Statement] = field(default_factory=list)  # as in `nodes: S, A, G`
     directed: bool | None = None
 
 
 def take_statements(text: Text, given: set[str]) -> Statements:
-    """Read them, and blank them out of `text`, which leaves the edges. `given` are known states."""
+    """The statements, which are blanked out to leave the edges. `given` are known states."""
     said = Statements()
     if text.has("h", "{"):
         said.estimates = _take_sideways_table(text) + _take_estimates(text)
@@ -69,23 +69,23 @@ def take_statements(text: Text, given: set[str]) -> Statements:
         said.directed = _take_direction(text)
     if text.has("nodes", "states", "vertices"):
         listings = text.take(rf"{LEAD}(?:nodes|states|vertices){SAYS}([^\n:=>]+)$")
-        said.listed = [Stated(found[1], None, text, found.start(1)) for found in listings]
+        said.listed = [Statement(found[1], None, text, found.start(1)) for found in listings]
     if text.has("edge", "roads", "arcs", "costs", "graph"):
         text.take(rf"{LEAD}(?:{EDGES}[ \t]*(?::|[,;\t ]*$)|graph[ \t]*:[ \t]*$)")
     return said
 
 
-def read_table(text: Text) -> list[Stated]:
+def read_table(text: Text) -> list[Statement]:
     """A heuristic given apart: a dict, `h(A) = 3`, or a name and a number on each line."""
     estimates = _take_sideways_table(text) + _take_estimates(text, named=r"\w+")
     text.take(rf"(?:{TABLE_HEADING})(?![ \t]*[\d.]+[ \t]*$)")
-    rows: list[Stated] = []
+    rows: list[Statement] = []
     for at, line in text.lines():
         found = _row(text, at, line)
         if not found and rows and re.search(r"\w", line):
             raise text.error(at, "A state and its estimate belong here, such as A,3 or h(A) = 3.")
         if not found:
-            text.skip(at)
+            text.skip_title(at)
         rows += found
     return estimates + rows
 
@@ -95,20 +95,19 @@ def _take_direction(text: Text) -> bool | None:
     for found in text.take(DIRECTION):
         says = bool(found["one"]) != ((found["answer"] or "").lower() in ("false", "no"))
         if directed not in (None, says):
-            raise text.error(found.start(), "This contradicts a line above. Write -> and <->.")
+            raise text.error(found.start(), "This contradicts a line above. Keep one of the two.")
         directed = says
     return directed
 
 
-def _take_table(text: Text, known: set[str]) -> list[Stated]:
+def _take_table(text: Text, known: set[str]) -> list[Statement]:
     """The rows under a heading, as far as the first line that is something else."""
     headings = re.finditer(TABLE_HEADING, text.rest, re.I | re.M)
     heading = next((found for found in headings if not _heads_successors(text, found[0])), None)
     if not heading:
         return []
     text.blank(*heading.span())
-    text.hint(heading.start(), "was read as the heading of a table of estimates.")
-    estimates: list[Stated] = []
+    estimates: list[Statement] = []
     start = end = heading.start()
     for line in re.compile(r"\S.*").finditer(text.rest, start):
         rows = _row(text, line.start(), line[0])
@@ -116,10 +115,9 @@ def _take_table(text: Text, known: set[str]) -> list[Stated]:
             break
         ends = r"\w" if estimates else rf"\d|{ARROW}|\b{EDGES}\b"
         if not rows and re.search(ends, line[0], re.I):
-            text.hint(line.start(), "is no estimate, so the table of estimates ends above it.")
             break
         if not rows and not re.fullmatch(TABLE_HEADING, line[0], re.I):
-            text.skip(line.start())
+            text.skip_title(line.start(), known)
         end = line.end()
         estimates += rows
         known |= {row.name for row in rows}
@@ -141,7 +139,7 @@ def _is_an_edge(name: str, known: set[str]) -> bool:
     return bool(re.search(ARROW, name)) or any(pair <= known for pair in ends)
 
 
-def _take_sideways_table(text: Text) -> list[Stated]:
+def _take_sideways_table(text: Text) -> list[Statement]:
     """A row of states above a row of their estimates."""
     estimates = []
     gap = r"[ \t,;|:]"
@@ -155,11 +153,11 @@ def _take_sideways_table(text: Text) -> list[Stated]:
             states = f"line {text.line_number(found.start(1))} has {len(names)} states"
             raise text.error(at, f"These are {len(values)} estimates, but {states}.")
         for name, value in zip(names, values, strict=True):
-            estimates.append(Stated(name, amount(text, value, at), text, found.start(1)))
+            estimates.append(Statement(name, amount(text, value, at), text, found.start(1)))
     return estimates
 
 
-def _take_estimates(text: Text, named: str = "") -> list[Stated]:
+def _take_estimates(text: Text, named: str = "") -> list[Statement]:
     estimates = []
     opening = (
         rf"^[ \t]*(?:{named}{SAYS})?(?={{)" if named else rf"^[ \t]*(?:h|h_\w+|heur\w*){SAYS}(?={{)"
@@ -170,40 +168,40 @@ def _take_estimates(text: Text, named: str = "") -> list[Stated]:
             if entry.key is None:
                 raise text.error(entry.at, "Give each state a value, as in {'A': 3}.")
             name, value = name_of(text, entry.key), number_of(text, entry)
-            estimates.append(Stated(name, value, text, entry.key.at))
+            estimates.append(Statement(name, value, text, entry.key.at))
         text.blank(found.start(), parser.end)
     call = rf"(?<!\w)h[ \t]*[(\[]([^()\[\]\n]{{1,200}})[)\]][ \t]*[:=]?[ \t]*({AMOUNT})(?![\w.])"
     for found in text.take(call):
         value = amount(text, found[2], found.start(2))
-        estimates.append(Stated(unquoted(found[1].strip()), value, text, found.start(1)))
+        estimates.append(Statement(unquoted(found[1].strip()), value, text, found.start(1)))
     return estimates
 
 
-def _take_names(text: Text, role: str) -> list[Stated]:
+def _take_names(text: Text, role: str) -> list[Statement]:
     names = []
     if found := re.search(rf"^[ \t]*{role}{SAYS}(?=[\[({{])", text.rest, re.I | re.M):
         parser = Parser(text, found.end())
         item = parser.item()
         for entry in [item] if item.bracket == "(" else item.value:
-            names.append(Stated(name_of(text, entry), None, text, entry.at))
+            names.append(Statement(name_of(text, entry), None, text, entry.at))
         text.blank(found.start(), parser.end)
     until_the_next = rf"((?:{QUOTED}|[^\n;])+?)(?=;|[, \t]+(?:{START}|{GOAL}){SAYS}|$)"
     for found in text.take(rf"{BEGINS}{role}{SAYS}{until_the_next}"):
         typed = found[1].strip(" \t,")
         name = unquoted(typed) if re.fullmatch(QUOTED, typed) else typed.strip('"')
-        names.append(Stated(name, None, text, found.start(1)))
+        names.append(Statement(name, None, text, found.start(1)))
     return names
 
 
-def _row(text: Text, at: int, line: str) -> list[Stated]:
+def _row(text: Text, at: int, line: str) -> list[Statement]:
     """The states and estimates on a line, if that is all it holds."""
     line = re.sub(r"^\s*[-*•]\s", lambda bullet: " " * len(bullet[0]), line)
     row = cells(line)
     if len(row) == 2 and re.fullmatch(AMOUNT, row[1]) and not PAIR.fullmatch(row[0]):
-        return [Stated(row[0], amount(text, row[1], at), text, at)]
+        return [Statement(row[0], amount(text, row[1], at), text, at)]
     if not re.fullmatch(rf"(?>{PAIR.pattern})+[ \t,;]*", line):
         return []
     return [
-        Stated(unquoted(m[1]), amount(text, m[2], at + m.start(2)), text, at + m.start(1))
+        Statement(unquoted(m[1]), amount(text, m[2], at + m.start(2)), text, at + m.start(1))
         for m in PAIR.finditer(line)
     ]

@@ -3,8 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 from math import inf
 from os import PathLike
@@ -15,7 +14,7 @@ from gametree.errors import GametreeError, brief, warn
 
 Number = float | Fraction
 
-MOST_BYTES, MOST_ITEMS = 1_000_000, 100_000
+MOST_BYTES, MOST_ITEMS, MOST_TITLES, LONGEST_LINE = 1_000_000, 100_000, 10, 400
 
 NUMBER = (
     r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?: ?/ ?\d+|%)?|∞"
@@ -33,20 +32,28 @@ LOOKALIKES = {
 TO_PLAIN = {ord(odd): plain for plain, odds in LOOKALIKES.items() for odd in odds}
 ASIDES = re.compile(rf"({QUOTED})|^[ \t]*(?:```\w*|~~~\w*)[ \t]*$|`|(?<!\w)(?:#|//).*", re.M)
 BROKEN_CELL = re.compile(r"#(?:DIV/0!|N/A\b|NAME\?|(?:NULL|NUM|REF|VALUE|SPILL|CALC|ERROR)!)")
-TELLING = r"\b(?:(?:un|bi)?direct(?:ed|ional)|(?:one|two).way|right.to.left)\b"
-MOST_WARNINGS = 20
+NUMBERS_AS_COMMENT = re.compile(r"(?:^[ \t]*(?=#\d.*\W\d)|\d[ \t,;]*(?=[#/][-\d \t.,;/#]+$))", re.M)
+TITLE_WORDS = (
+    r"\b(?:question|exercise|figure|fig|problem|homework|example|table|graph|exam|sheet"
+    r"|tree|week|lab|part|task|assignment|lecture|chapter|page|quiz|hw)\b"
+)
+NUMBERING = re.compile(
+    rf"{TITLE_WORDS}\W*(?:no\W*)?\d[\w.]*|\d+ (?:mark|point|pt)|\d+([-/.])\d+\1\d+|\b20\d\d\b", re.I
+)
 FILE_NAME = re.compile(r".*\.(?!inf$)(?:[a-z][a-z0-9]{1,4}|TXT|CSV|TSV)|[\w.~:-]*[/\\][^\d\s]\S*")
 
 
 class Text:
+    """What was `typed`, and the `rest` of it that is still to be read, at the same offsets."""
+
     def __init__(self, text_or_path: object) -> None:
         typed = _load(text_or_path).replace("\r\n", "\n")
         self.typed = self.rest = unicodedata.normalize("NFC", typed).translate(TO_PLAIN)
-        self.comments: dict[int, str] = {}
-        self.doubts: dict[int, str] = {}  # by the offset of their line
-        self.hints: dict[int, str] = {}
+        self.comments: dict[int, str] = {}  # by offset; also a label such as `tree =`
+        self.titles: dict[int, str] = {}
         if self.has("#", "//", "`", "~~~"):
             self.rest = ASIDES.sub(self._set_aside, self.typed)
+            self._refuse_data_as_comment()
         if sum(1 for line in self.rest.split("\n") if line.strip()) > MOST_ITEMS:
             raise too_big(f"{MOST_ITEMS:,} lines")
 
@@ -56,58 +63,54 @@ class Text:
         return found[1] or _spaces(found[0])
 
     def has(self, *words: str) -> bool:
-        """A quick look, in any case, that spares a long text a slow pattern."""
+        """Whether any of `words` is left, in any case. This spares a long text a slow pattern."""
         lowered = self.rest.lower()
         return any(word in lowered for word in words)
 
-    def _check_comments(self) -> None:
-        """A comment is passed over, unless it may be data or say how to read the rest."""
-        names = set(re.findall(r"\b[A-Z]\w*", self.rest)) if self.comments else set()
+    def _refuse_data_as_comment(self) -> None:
+        after_a_number = {found.end() for found in NUMBERS_AS_COMMENT.finditer(self.typed)}
         for at, comment in self.comments.items():
             if broken := BROKEN_CELL.match(comment):
                 raise self.error(at, f"{broken[0]} is a spreadsheet's error. Put a number there.")
-            words = re.findall(r"\w+", comment)
-            alone = not self.rest[self._line_start(at) : at].strip(" \t-*•")
-            prose = [w for w in words if len(w) > 2 and w not in names and not w.isdigit()]
-            data = 2 * len(prose) < len(words) if alone else "".join(words).isdigit()
-            if data or re.search(TELLING, comment, re.I):
-                self.warn(at, f"has a comment, {brief(comment)}, which was not used.")
-            elif alone:
-                self.hint(at, "is a comment.")
+            if at in after_a_number:
+                raise self.error(
+                    at, "Is this a comment, or data? Remove a comment. Write data with no # or //."
+                )
 
-    def warn(self, at: int, doubt: str) -> None:
-        self.doubts.setdefault(self._line_start(at), doubt)
+    def skip_title(self, at: int, states: Collection[str] = ()) -> None:
+        """Passes over a line that does not parse, or refuses it if it might hold data.
 
-    def hint(self, at: int, remark: str) -> None:
-        """A remark on a line that is worth making only if the text is refused."""
-        self.hints[self._line_start(at)] = remark
+        It might if it sets a value, has no words, is mostly the names of `states`, or has a
+        number beside a state or a cost. The 3 of "Question 3" does not count as a number.
+        """
+        line = self.line_at(self.rest, at)
+        if not line.strip(' \t-=_*+~|:,;."─═') or line.strip().startswith("sep="):
+            return  # a ruled line, or a spreadsheet's note of its delimiter
+        words = re.findall(r"\b[A-Z](?=[A-Z]\W+\d+$)|\w+", NUMBERING.sub("title", line))  # SA 2
+        named = sum(word in states for word in words)
+        counts = any(map(str.isdigit, words)) and (named or re.search("(?i)cost|weigh", line))
+        crowded = len(self.titles) >= 2 * MOST_TITLES
+        if crowded or counts or 2 * named >= len(words) or re.search(r"[^=\s] *= *[^=\s]", line):
+            raise self.title_error(at)
+        self.titles[self._line_start(at)] = line
 
-    def skip(self, at: int) -> None:
-        """Every line that is passed over comes here. A ruled line needs no warning."""
-        if self.line_at(self.rest, at).strip(' \t-=_*+|:,;."─'):
-            self.warn(at, "was not used. If it is more than a title, write it as the others are.")
+    def title_error(self, at: int) -> GametreeError:
+        return self.error(
+            at, "Is this line a title, or data? Remove a title. Write data as the other lines are."
+        )
 
-    @contextmanager
-    def reading(self) -> Iterator[None]:
-        """Doubts become warnings at the end, or part of the error, which they may explain."""
-        try:
-            self._check_comments()
-            yield
-        except GametreeError as error:
-            self.doubts = self.hints | self.doubts
-            if not self.doubts:
-                raise
-            doubts = (message for _, message in self._doubts())
-            raise GametreeError("\n".join([str(error), *doubts])) from None
-        for line, message in self._doubts():
-            warn(message, line)
+    def mention(self, pattern: str) -> int | None:
+        """The offset at which a comment or a title first matches `pattern`, or else None."""
+        for at, remark in sorted((self.comments | self.titles).items()):
+            if found := re.search(pattern, remark, re.I):
+                return at + found.start()
+        return None
 
-    def _doubts(self) -> Iterator[tuple[int, str]]:
-        for count, (at, doubt) in enumerate(sorted(self.doubts.items())[:MOST_WARNINGS], 1):
-            line, more = self.line_number(at), len(self.doubts) - count
-            rest = f" {more:,} more lines are in doubt." if more and count == MOST_WARNINGS else ""
-            typed = self.line_at(self.typed, at).strip()[:200]
-            yield line, f"Line {line} {doubt}{rest}\n    {typed}"
+    def report_titles(self) -> None:
+        """StateLookup in a warning each line that was passed over."""
+        for at in sorted(self.titles):
+            line, typed = self.line_number(at), self.line_at(self.typed, at).strip()
+            warn(f"Line {line} was not used. It holds no data.\n    {typed[:200]}", line)
 
     def line_number(self, at: int) -> int:
         return self.typed.count("\n", 0, at) + 1
