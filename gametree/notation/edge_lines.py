@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import NamedTuple
 
@@ -97,7 +97,7 @@ def _lines(text: Text, mentioned: set[str], directed: bool | None) -> tuple[list
     header, is_state = None, _state_test(text, mentioned)
     for start, typed in text.lines():
         plain = PLAIN.fullmatch(typed)
-        if plain and header in (None, ([0, 1, 2], plain[2] or "", 3)):
+        if plain and (not header or header == ([0, 1, 2], plain[2] or "", 3)):
             a, parted, cell, join, b, cost = plain.groups()
             reading = (a, ",", cell) if parted else (a, join.strip(), b)
             lines.append(EdgeLine(start, typed, [reading], cost))
@@ -251,13 +251,18 @@ def _check_names(text: Text, lines: list[EdgeLine], mentioned: set[str]) -> None
     first = {name: line for line in reversed(lines) for name in line.readings[0][::2] if name}
     if len({name.casefold() for name in first}) < len(first):
         _refuse_two_spellings(text, first)
-    terse, states = 2 * sum(len(name) < 3 for name in first) >= len(first), {*first, *mentioned}
+    terse, states = _are_terse(first), {*first, *mentioned}
     for name, line in first.items():
         if not (name.isalnum() or name in mentioned) and _is_odd(name, line, states, terse):
             _require_quotes(text, line, name)
     lone_h = "h" in first and "h" not in mentioned and sum(map(str.islower, first)) == 1
     if lone_h and first["h"].readings[0][:2] in (("h", ""), ("h", ",")):  # as in h A 3
         _require_quotes(text, first["h"], "h")
+
+
+def _are_terse(names: Collection[str]) -> bool:
+    """Whether at least half of the names have only one or two characters."""
+    return 2 * len([name for name in names if len(name) < 3]) >= len(names)
 
 
 def _is_odd(name: str, line: EdgeLine, states: set[str], terse: bool) -> bool:
@@ -272,11 +277,12 @@ def _is_odd(name: str, line: EdgeLine, states: set[str], terse: bool) -> bool:
 
 def _check_lone_edges(text: Text, lines: list[EdgeLine], mentioned: set[str]) -> None:
     """Refuses an edge that meets no other, if it may be a header, a remark or a total."""
-    uses = Counter(name for line in lines for name in line.readings[0][::2])
-    terse = 2 * sum(len(name) < 3 for name in uses) >= len(uses)
-    for line in lines if lines[1:] else ():
-        a, join, b = line.readings[0]
-        if uses[a] + uses[b] > 2 or join not in ("", ",") or {a, b} & mentioned:
+    readings = [line.readings[0] for line in lines]
+    uses = Counter([a for a, _, _ in readings] + [b for _, _, b in readings])
+    terse = _are_terse(uses)
+    lone = {name for name, count in uses.items() if count == 1} - mentioned
+    for line, (a, join, b) in zip(lines, readings, strict=True):
+        if a not in lone or b not in lone or join not in ("", ",") or len(lines) == 1:
             continue
         outer = line is lines[0] or line is lines[-1]
         wordy = min(len(a), len(b)) > 2 and (terse or outer) and not (join and line.cost)

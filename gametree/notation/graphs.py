@@ -95,8 +95,8 @@ def _graph(text: Text, said: Statements, has_heuristic: bool) -> Graph:
 
 def _is_one_way(text: Text, roads: list[WrittenEdge]) -> bool:
     """Whether any edge is written as one-way. No comment, title or cell may say otherwise."""
-    written = {bool(road.one_way) for road in roads if road.ends[1:]}
-    if re.search("way|direct|graph|dag", text.typed.lower()):
+    if any(word in text.typed.lower() for word in ("way", "direct", "graph", "dag")):
+        written = {bool(road.one_way) for road in roads if road.ends[1:]}
         states = "\n".join({str(end) for road in roads for end in road.ends})
         names = {found[0] for found in ABOUT_DIRECTION.finditer(states)}
         for found in ABOUT_DIRECTION.finditer(text.typed):
@@ -140,7 +140,8 @@ def _edges(text: Text, roads: list[WrittenEdge], one_way: bool, two_way_lines: b
             continue
         (a, b), cost = road.ends, _cost(text, road) if has_costs else 1
         both = not one_way or road.one_way is False or road.one_way is None and two_way_lines
-        for way in ((a, b), (b, a)) if both else ((a, b),):
+        for way in (road.ends, (b, a)) if both and one_way else (road.ends,):
+            way = way if one_way or (b, a) not in first else (b, a)
             if (other := first.setdefault(way, road)).cost != road.cost:
                 raise _two_costs(text, road, other)
         edges += [(a, b, cost), (b, a, cost)] if both and one_way else [(a, b, cost)]

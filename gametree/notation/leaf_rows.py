@@ -58,7 +58,9 @@ def _refuse_unclear_cells(text: Text, start: int, branching: Any) -> None:
     columns = zip(*rows, strict=True) if len({*map(len, rows)}) == 1 < len(rows[0]) else ()
     if any("" in cells and any(cells) for cells in columns):
         raise text.error(start, MISSING)
-    if odd := COMMA_INSIDE.search(whole) or _decimal_comma(whole, branching):
+    if text.has(",", " 0") and (
+        odd := COMMA_INSIDE.search(whole) or _decimal_comma(whole, branching)
+    ):
         raise text.error(start + odd.start(), DECIMAL_COMMA)
     if (
         ";" in whole

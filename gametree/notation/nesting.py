@@ -133,6 +133,8 @@ def chances(text: Text, at: int, given: Sequence[tuple[int, Any]]) -> list[float
 
 def may_be_chances(rows: list[list[Any]], of_chance_node: bool) -> bool:
     """Whether half of the values in a node's `rows` could be the probabilities of the others."""
+    if not of_chance_node and len(rows[0]) != 2:
+        return False
     values = [value for row in rows for value in row]
     half, pairs = len(values) // 2, all(len(row) == 2 for row in rows)
     if of_chance_node and len(values) % 2 == 0 and (pairs or half > 1):

@@ -91,7 +91,8 @@ def _node(text: Text, line: OutlineLine) -> Any:
     else:
         raise text.error(line.at, "This node has no value and no children. Indent some under it.")
     nodes = [node for row in rows for node in row]
-    rows = [row[0].content if _is_bare_list(row[0]) else row for row in rows]  # as in (0.5, 2)
+    if line.children and line.children[0].words.startswith("("):  # as in (0.5, 2)
+        rows = [row[0].content if _is_bare_list(row[0]) else row for row in rows]
     if all(chance is None for _, chance in given) and may_be_chances(rows, player == CHANCE):
         raise text.error(line.at, LEAVES_OR_CHANCES)
     if player != CHANCE:
@@ -132,10 +133,11 @@ def _name_and_player(
 ) -> tuple[str | None, str | None]:
     """What stands before a line's `values`. A name that may hold more than a name is refused."""
     label = line.words[: values.start()] if values else line.words
-    if not label:
-        return None, None
     found = next((match for match in PLAYER.finditer(label) if match["player"]), None)
+    player = PLAYERS[found["player"].lower()] if found else None
     name = (label[: found.start()] + label[found.end() :] if found else label).strip(" \t:=-")
+    if not name:
+        return None, player
     bare = re.sub(QUOTED, "name", name)
     is_leaf = values and re.fullmatch(NUMBER, values["all"])
     hidden_player = not (found or is_leaf) and LIKE_A_PLAYER.search(bare)
@@ -150,4 +152,4 @@ def _name_and_player(
             f"Is {name!r} one name, or does it say more? Put one name in quotes. Otherwise give "
             "each node a line of its own, such as `B (MIN)`, `J = 1` or, under CHANCE, `1/4: 8`.",
         )
-    return unquoted(name) or None, found and PLAYERS[found["player"].lower()]
+    return unquoted(name) or None, player
