@@ -70,7 +70,7 @@ def scout(game, state):
                 break
         return alpha, choice
 
-    value, move = pvs(state, -1000, 1000, sign_of(game, state))
+    value, move = pvs(state, -(10**9), 10**9, sign_of(game, state))
     return sign_of(game, state) * value, move
 
 
@@ -108,7 +108,7 @@ def in_thousands(game, root, table):
         pick = max if game.to_move(s) == gt.MAX else min
         return pick(search(game.result(s, a)) for a in game.actions(s))
 
-    return search(root) // 1000
+    return search(root) / 1000
 
 
 def for_whoever_starts(game, state):

@@ -87,7 +87,10 @@ def _report(
         )
     failures = [trial for trial in trials if trial.fault]
     if not failures:
-        return Report(True, f"{name} passes all {len(trials)} cases.", remark=hidden)
+        judged = sum(trial.is_judged for trial in trials)
+        slow = f"It was too slow to be judged on {plural(len(trials) - judged, 'large case')}."
+        remark = f"{slow} {hidden}".strip() if judged < len(trials) else hidden
+        return Report(True, f"{name} passes all {judged} cases.", remark=remark)
     fitting = examiner.mistakes(trials)
     mistake = fitting.pop() if len(fitting) == 1 else None
     remark = f"{examiner.remark(trials)} {hidden}".strip()

@@ -9,8 +9,9 @@ from gametree.tracing.functions import Algorithm
 from gametree.tracing.runs import Limits
 from gametree.tutor.by_code.memory import Memory, restore
 from gametree.tutor.by_code.outcomes import LIMITS, Outcome, oddity_of, outcome_of
+from gametree.tutor.by_code.variations import variation_of
 
-MOST_ENDLESS, MOST_SHRINKS = 3, 60
+MOST_ENDLESS, MOST_SHRINKS = 3, 100
 Fact = TypeVar("Fact")
 
 
@@ -30,6 +31,7 @@ class Trial:
     subject: Any
     outcome: Outcome
     fault: Fault | None
+    is_judged: bool = True
 
 
 class Examiner:
@@ -74,11 +76,17 @@ class Examiner:
         """A pattern in the failures that was seen, and is worth knowing."""
         return ""
 
+    def may_be_slow(self, subject: Any, outcome: Outcome) -> bool:
+        """Whether a run that was stopped could be right but slow, as Bellman-Ford is."""
+        return variation_of(subject).is_large
+
     def try_on(self, subject: Any, limits: Limits = LIMITS) -> Trial:
         restore(self.memory)
         outcome = outcome_of(self.function, subject, *self.arguments(subject), limits=limits)
         if not outcome.accident:
             return Trial(subject, outcome, self.judge(subject, outcome))
+        if outcome.run.stopped and self.may_be_slow(subject, outcome):
+            return Trial(subject, outcome, None, is_judged=False)
         kind, actual = ("endless", "no end") if outcome.run.stopped else ("error", "an error")
         return Trial(
             subject,
@@ -90,7 +98,7 @@ class Examiner:
         trials, endless = [], 0
         for subject in self.cases():
             trials.append(self.try_on(subject))
-            endless += trials[-1].outcome.run.stopped
+            endless += kind_of(trials[-1]) == "endless"
             if endless == MOST_ENDLESS or trials[-1].outcome.borrowed:
                 break
         return trials

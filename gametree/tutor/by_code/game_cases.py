@@ -1,8 +1,7 @@
 """The small trees on which a game search is checked."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from math import inf
 from typing import Any
 
 from gametree.games.protocol import CHANCE, MAX, MIN, opponent
@@ -10,7 +9,7 @@ from gametree.games.tree import Spec, Tree
 from gametree.games.tree_nodes import TreeNode, preorder
 from gametree.tutor.dice import Dice
 
-RANDOM_CASES = 110
+RANDOM_CASES = 80
 ODDS = {1: [1.0], 2: [0.25, 0.75], 3: [0.125, 0.375, 0.5]}
 # Small witnesses that random trees seldom hit upon, in shapes that a student would draw.
 PLANTED: list[Any] = [
@@ -34,13 +33,16 @@ PLANTED: list[Any] = [
 class Estimated(Tree):
     """A tree for a search to a `depth`. Its estimates end in .5, so they are never utilities."""
 
+    scale: float = 1  # of its leaves, and so of its estimates
+
     def __init__(self, nested: Any, root: str, depth: float) -> None:
         super().__init__(nested, root=root)
         self.depth = depth
 
     def evaluate(self, state: TreeNode) -> float:
-        total: int = sum(node.value for node in preorder(state) if not node.children)
-        return (3 * total + len(state.children)) % 17 - 7.5
+        total = sum(round(n.value / self.scale) for n in preorder(state) if not n.children)
+        estimate: float = (3 * total + len(state.children)) % 17 - 7.5
+        return round(estimate * self.scale, 12)
 
 
 def game_cases(chance: bool, extra_turns: bool, limited: bool) -> Iterator[Tree]:
@@ -67,15 +69,18 @@ def game_cases(chance: bool, extra_turns: bool, limited: bool) -> Iterator[Tree]
             yield Estimated(nested, root, dice.between(1, 4) if index % 16 != 15 else 0)
         else:
             yield Tree(nested, root=root)
+    # Code often has a branch for each player, so MIN needs the witnesses too.
+    for nested in map(negated, PLANTED[3:10]):
+        yield Estimated(nested, MIN, depth=5) if limited else Tree(nested, root=MIN)
 
 
-def spec(node: TreeNode) -> Any:
-    children = [spec(child) for child in node.children]
-    return Spec(children, node.player, chances=node.chances) if children else node.value
+def negated(nested: Any) -> Any:
+    return [negated(child) for child in nested] if isinstance(nested, list) else -nested
 
 
-def remade(kind: type[Estimated], tree: Tree) -> Tree:
-    return kind(spec(tree.initial), MAX, getattr(tree, "depth", inf))
+def spec(node: TreeNode, scaled: Callable[[float], float] = lambda value: value) -> Any:
+    children = [spec(child, scaled) for child in node.children]
+    return Spec(children, node.player, chances=node.chances) if children else scaled(node.value)
 
 
 def trimmed(tree: Tree) -> Iterator[Tree]:

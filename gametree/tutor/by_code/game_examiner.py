@@ -14,8 +14,10 @@ from gametree.tracing.value_text import number, preview
 from gametree.tracing.wording import listed
 from gametree.tutor.by_code.examiner import Examiner, Fault, Trial, kind_of
 from gametree.tutor.by_code.game_cases import Estimated, game_cases, trimmed
-from gametree.tutor.by_code.odd_trees import NamedMoves, Transposed, odd_trees
+from gametree.tutor.by_code.odd_trees import odd_trees
 from gametree.tutor.by_code.outcomes import Outcome, oddity_of, outcome_of, start_of
+from gametree.tutor.by_code.variations import variation_of
+from gametree.tutor.by_code.varied_trees import OpaqueGame, VariedTree, varied, varied_trees
 from gametree.tutor.faulty_games import ModelSearch
 from gametree.tutor.mistakes import game_mistakes
 
@@ -25,22 +27,28 @@ PROBE = [[23, 25], [22, 29], [27, 26]]
 
 
 class GameExaminer(Examiner):
-    def cases(self) -> Iterable[Tree]:
-        wanted = (bool(self.rules.get(rule)) for rule in ("extra_turns", "depth_limited"))
-        plain = list(game_cases(self.row.chance, *wanted))
-        return [*plain, *odd_trees(plain, bool(self.rules.get("depth_limited")))]
+    def cases(self) -> Iterable[Any]:
+        chance, limited = self.row.chance, bool(self.rules.get("depth_limited"))
+        plain = list(game_cases(chance, bool(self.rules.get("extra_turns")), limited))
+        return [*plain, *odd_trees(plain, chance, limited), *varied_trees(plain[1::6], limited)]
 
     def arguments(self, subject: Any) -> tuple[int, ...]:
         return (subject.depth,) if self.rules.get("depth_limited") else ()
 
     def size(self, subject: Tree) -> tuple[int, ...]:
         """Anything odd about a tree counts against it as an example."""
-        inner = [node for node in preorder(subject.initial) if node.children]
-        odd = not inner or _depth(subject) == 0 or subject.initial.player == MIN
-        return odd, any(len(node.children) == 1 for node in inner), len(leaves(subject))
+        tree = _tree(subject)
+        inner = [node for node in preorder(tree.initial) if node.children]
+        odd = not inner or _depth(tree) == 0 or tree.initial.player == MIN
+        chain = any(len(node.children) == 1 for node in inner)
+        return variation_of(subject).is_large, odd, chain, len(leaves(tree))
 
-    def smaller(self, subject: Tree) -> Iterable[Tree]:
-        return trimmed(subject) if len(leaves(subject)) > 4 and _can_shrink(subject) else ()
+    def smaller(self, subject: Tree) -> Iterable[Any]:
+        if isinstance(subject, VariedTree | OpaqueGame):
+            yield from (varied(subject.plain, milder) for milder in subject.variation.milder())
+            yield from (varied(tree, subject.variation) for tree in self.smaller(subject.plain))
+        elif len(leaves(subject)) > 4 and not oddity_of(subject):  # trimming would undo an oddity
+            yield from trimmed(subject)
 
     def expected(self, subject: Tree) -> str:
         value, moves = self.once(_solution, subject)
@@ -60,10 +68,9 @@ class GameExaminer(Examiner):
             return Fault("answer", "It returns the wrong value.", self.expected(subject), actual)
         if moves and result[1] not in moves:
             text = "Its value is right, but its move does not achieve it."
-            text += "" if isinstance(subject, NamedMoves) else " Moves count from 0."
+            text += "" if variation_of(subject).moves else " Moves count from 0."
             return Fault("move", text, self.expected(subject), actual)
-        # What a table saves is a matter of style, and the plain trees show every missed cut.
-        if not self.row.prunes or oddity_of(subject):
+        if not (self.row.prunes and _shows_cuts(subject)):
             return None
         return self._judge_pruning(subject, _read(outcome))
 
@@ -89,15 +96,25 @@ class GameExaminer(Examiner):
         failures = [t.subject.initial for t in trials if t.fault and not oddity_of(t.subject)]
         if not failures:
             return "It passes on every plain tree."
-        if any(
-            t.fault and start_of(t.subject).player == MAX for t in trials if oddity_of(t.subject)
-        ):
+        if all(map(self._moves_well, trials)) and "answer" in map(kind_of, trials):
+            return (
+                "Its move is right in every case, and only its value is wrong. If it rescales "
+                "values, for example to prefer a quick win, it must still return the game's own."
+            )
+        odd = [_tree(t.subject) for t in trials if t.fault and oddity_of(t.subject)]
+        if any(start_of(tree).player == MAX for tree in odd):
             return ""
         if all(not root.children for root in failures):
             return "It goes wrong only when the game is over before it starts."
         if all(root.player == MIN for root in failures):
             return "It goes wrong only when MIN moves first. Values are always from MAX's side."
         return ""
+
+    def _moves_well(self, trial: Trial) -> bool:
+        if kind_of(trial) != "answer":
+            return kind_of(trial) in ("", "work")
+        moves = self.once(_solution, trial.subject)[1]
+        return not moves or trial.outcome.run.result[1] in moves
 
     def mistakes(self, trials: list[Trial]) -> set[str]:
         # Styles differ too much at the edges to tell anything from those cases.
@@ -112,7 +129,7 @@ class GameExaminer(Examiner):
             mixed = any(
                 isinstance(trial.outcome.run.error, TypeError)
                 for trial in trials
-                if isinstance(trial.subject, NamedMoves)
+                if variation_of(trial.subject).moves == "words"
             )
             return set() if mixed else self._spoilt_values(usual)
         if any(kind_of(trial) not in ("", "move", "work") for trial in deep):
@@ -199,24 +216,29 @@ def _in_every_style(*models: type[ModelSearch]) -> Iterator[ModelSearch]:
             yield model(strict, hard, own_best)
 
 
-def _solution(tree: Tree) -> tuple[float, list[Any]]:
+def _solution(subject: Tree) -> tuple[float, list[Any]]:
     """The value, and every move that achieves it."""
-    start, depth, full = (
-        start_of(tree),
-        _depth(tree),
-        ModelSearch(prunes=False).on(tree, _depth(tree)),
-    )
-    value = full.search(start, depth, [-inf, inf])
-    if start.player == CHANCE or depth == 0:
-        return value, []
-    values = (full.search(child, depth - 1, [-inf, inf]) for child in start.children)
+    tree = _tree(subject)
+    start, depth = start_of(tree), _depth(tree)
+    full = ModelSearch(prunes=False).on(tree, depth)
+    if start.player == CHANCE or depth == 0 or not start.children:
+        return full.search(start, depth, [-inf, inf]), []
+    values = [full.search(child, depth - 1, [-inf, inf]) for child in start.children]
+    value = max(values) if start.player == MAX else min(values)
     options = zip(tree.actions(start), values, strict=True)
     return value, [move for move, worth in options if _equal(worth, value)]
 
 
-def _can_shrink(tree: Tree) -> bool:
-    """Trimming would part equal subtrees, or remove the start."""
-    return not isinstance(tree, Transposed) and start_of(tree) is tree.initial
+def _shows_cuts(subject: Tree) -> bool:
+    """Whether it is fair to judge which leaves are read. What a table saves is a matter of style,
+    and so, below two plies of fractions, is a scout search's window of width 1."""
+    if not isinstance(subject, VariedTree):
+        return not oddity_of(subject)
+    return not any(node.children for child in subject.initial.children for node in child.children)
+
+
+def _tree(subject: Tree | OpaqueGame) -> Tree:
+    return subject.tree if isinstance(subject, OpaqueGame) else subject
 
 
 def _reads_alike(model: ModelSearch, trial: Trial) -> bool:
@@ -228,7 +250,8 @@ def _depth(tree: Tree) -> float:
 
 
 def _equal(a: float, b: float) -> bool:
-    return a == b or b - 1e-9 <= a <= b + 1e-9
+    noise = max(1e-9, 1e-12 * abs(b))
+    return a == b or b - noise <= a <= b + noise
 
 
 def _read(outcome: Outcome) -> set[TreeNode]:

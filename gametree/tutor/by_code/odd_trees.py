@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from math import inf
 from typing import Any
 
-from gametree.errors import GametreeError, brief
-from gametree.games.protocol import MAX, MIN
-from gametree.games.tree import Tree
+from gametree.games.protocol import CHANCE, MAX, MIN
+from gametree.games.tree import Spec, Tree
 from gametree.games.tree_nodes import TreeNode, inner_nodes
 from gametree.tracing.wording import listed
-from gametree.tutor.by_code.game_cases import Estimated, remade
+from gametree.tutor.by_code.game_cases import Estimated, negated, spec
 from gametree.tutor.dice import Dice
 
-MOVES = [[], ["down"], ["left", "right"], ["left", "middle", "right"]]
 # The first search of each shared part is cut short, and the second needs its true value.
 HIGHER, LOWER, CUT_BELOW = [4, 7], [4, -2], [[4, -2], [3, -1]]
 BOUNDED = [
@@ -23,24 +21,26 @@ BOUNDED = [
 # Met first near the limit, so that a table may still reuse a deeper search for a shallower one.
 TWICE = [[3, 5], [6, 9]]
 AT_TWO_DEPTHS = [[[TWICE, -9], -8], TWICE]
+ROLL = Spec([1, 2, 3, 4, 5, -9], CHANCE, chances=[1 / 6] * 6)
+ODD_CHANCES = {
+    "Here an outcome is very unlikely.": Spec([1, -9], CHANCE, chances=[0.9999, 0.0001]),
+    "Here an outcome has a probability of 0.": Spec([9, 2, 4], CHANCE, chances=[0, 0.5, 0.5]),
+    "Here each outcome has a probability of 1/6.": ROLL,
+    "Here one chance node follows another.": Spec([ROLL, 3], CHANCE, chances=[0.25, 0.75]),
+}
 
 
-class NamedMoves(Estimated):
-    oddity = "In this game the moves are words, such as 'left' and 'right', and not indexes."
+class OddChances(Estimated):
+    def __init__(self, oddity: str, depth: float) -> None:
+        super().__init__([-2, ODD_CHANCES[oddity]], MAX, depth)
+        self.oddity = oddity
 
-    def actions(self, state: TreeNode) -> list[Any]:
-        return list(MOVES[len(state.children)])
 
-    def result(self, state: TreeNode, action: Any) -> TreeNode:
-        return state.children[self._index(state, action)]
+class EvenEstimates(Estimated):
+    oddity = "In this game every estimate is 0."
 
-    def probability(self, state: TreeNode, action: Any) -> float:
-        return state.chances[self._index(state, action)]
-
-    def _index(self, state: TreeNode, action: Any) -> int:
-        if action not in (moves := self.actions(state)):
-            raise GametreeError(f"{brief(action)} is not a move at {state}. Choose from {moves}.")
-        return moves.index(action)
+    def evaluate(self, state: TreeNode) -> float:
+        return 0
 
 
 class StartsBelow(Estimated):
@@ -80,22 +80,21 @@ class Transposed(Estimated):
         )
 
 
-def odd_trees(plain: list[Tree], limited: bool) -> Iterator[Tree]:
-    yield from (remade(NamedMoves, tree) for tree in plain[1::8])
+def odd_trees(plain: list[Tree], chance: bool, limited: bool) -> Iterator[Tree]:
     deep = [tree for tree in plain if any(c.children for c in tree.initial.children[:1])]
-    yield from (remade(StartsBelow, tree) for tree in deep[:24:4])
+    for tree in deep[:24:4]:
+        yield StartsBelow(spec(tree.initial), MAX, getattr(tree, "depth", inf))
     depth, dice = 6 if limited else inf, Dice("transpositions")
+    if chance:
+        yield from (OddChances(oddity, depth) for oddity in ODD_CHANCES)
     for nested in BOUNDED:
         yield Transposed(nested, MAX, depth)
-        yield Transposed(_negated(nested), MIN, depth)
+        yield Transposed(negated(nested), MIN, depth)
     if limited:
+        yield EvenEstimates([-1, [3, 5]], MAX, depth=1)
         yield from (Transposed(AT_TWO_DEPTHS, MAX, plies) for plies in (3, 4))
     for _ in range(6):
         level: list[Any] = dice.shuffled(range(-9, 10))
         for _ in range(4):
             level = [dice.shuffled(level)[:2] for _ in range(3)]
         yield Transposed(level[0], MAX, depth)
-
-
-def _negated(nested: Any) -> Any:
-    return [_negated(child) for child in nested] if isinstance(nested, list) else -nested

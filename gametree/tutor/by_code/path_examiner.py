@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import groupby, pairwise
-from math import inf
+from itertools import chain, groupby, pairwise
+from math import inf, isclose
+from operator import contains
 
 from gametree.algorithms import ROWS
 from gametree.errors import is_number
@@ -14,7 +15,9 @@ from gametree.tracing.paths.rules import Breach, breach_of, distance
 from gametree.tracing.value_text import number, preview
 from gametree.tutor.by_code.examiner import Examiner, Fault, Trial, kind_of
 from gametree.tutor.by_code.outcomes import Outcome, oddity_of, outcome_of
-from gametree.tutor.by_code.path_cases import Unordered, path_cases, thinned, with_named_actions
+from gametree.tutor.by_code.path_cases import Unordered, path_cases, thinned
+from gametree.tutor.by_code.variations import variation_of
+from gametree.tutor.by_code.varied_graphs import VariedGraph
 from gametree.tutor.mistakes import MISTAKES, path_models
 from gametree.tutor.walks import BY_AGE, SteeredSearch
 
@@ -22,23 +25,28 @@ from gametree.tutor.walks import BY_AGE, SteeredSearch
 class PathExaminer(Examiner):
     def cases(self) -> Iterable[Graph]:
         unordered = self.row.best_first and self.rules.get("ties") != "alphabetical"
-        plain = path_cases(
-            Unordered if unordered else str, self.row.informed, self.rules.get("repeats")
-        )
-        graphs = list(plain)
-        return [*graphs, *map(with_named_actions, graphs[::10])]
+        name = Unordered if unordered else str
+        return list(path_cases(name, self.row.informed, self.rules.get("repeats")))
 
     def size(self, subject: Graph) -> tuple[int, ...]:
-        return subject.is_goal(subject.initial), len(subject.successors), len(subject.edges)
+        costly = variation_of(subject).scale == 1 and max(c for *_, c in subject.edges) > 1000
+        return subject.is_goal(subject.initial), costly, len(subject.successors), len(subject.edges)
 
     def smaller(self, subject: Graph) -> Iterable[Graph]:
-        return thinned(subject)
+        if not isinstance(subject, VariedGraph):
+            return thinned(subject)
+        plain, variation, informed = subject.plain, subject.variation, subject.informed
+        milder = (VariedGraph(plain, milder, informed) for milder in variation.milder())
+        return chain(milder, (VariedGraph(graph, variation, informed) for graph in thinned(plain)))
+
+    def may_be_slow(self, subject: Graph, outcome: Outcome) -> bool:
+        return super().may_be_slow(subject, outcome) and not _goes_round(subject, outcome)
 
     def expected(self, subject: Graph) -> str:
         return _told(subject, self._ours(subject))
 
     def judge(self, subject: Graph, outcome: Outcome) -> Fault | None:
-        states = _states(outcome.run.result)
+        states = _states(subject, outcome.run.result)
         if states is None and outcome.run.result is not None:
             text = "It must return a list of states from the start to the goal, a Route, or None."
             return Fault(
@@ -62,25 +70,23 @@ class PathExaminer(Examiner):
             if b not in graph.successors.get(a, ()):
                 return f"Its route goes from {a} to {b}, but no edge does."
         cost = _cost(graph, states)
-        if isinstance(result, Route) and not (is_number(result.cost) and result.cost == cost):
-            return f"Its Route says that the cost is {number(result.cost)}, but it is {cost}."
         if isinstance(result, Route):
-            actions = [
-                graph.actions(a)[[*graph.successors[a]].index(b)] for a, b in pairwise(states)
-            ]
-            if not isinstance(result.actions, list | tuple) or list(result.actions) != actions:
-                given = preview(result.actions)
-                return f"Its Route's actions are {given}, but its steps take {actions}."
+            if wrong := _wrong_actions(graph, states, result):
+                return wrong
+            cost = _cost_of_actions(graph, states, result)
         fewest = (
             self.once(distance, graph, graph.goals, True) if self.row.order == "oldest" else inf
         )
         if len(states) - 1 > fewest:
             return "Its route does not have the fewest steps."
-        if self.row.finds_cheapest and cost > cheapest:
+        if self.row.finds_cheapest and cost > cheapest and not isclose(cost, cheapest):
             return "Its route is not the cheapest."
         return ""
 
     def _wrong_order(self, graph: Graph, outcome: Outcome) -> str:
+        # The rules are slow on a large graph, and they expect one action for each edge.
+        if variation_of(graph).is_large or variation_of(graph).moves == "doubled":
+            return ""
         order, rules = _order(graph, outcome), self.rules
         if breach := self.once(self._breach, graph, *order):
             return breach.sentence
@@ -105,7 +111,8 @@ class PathExaminer(Examiner):
         failures = [trial for trial in trials if trial.fault]
         kinds = {kind_of(trial) for trial in failures}
         if kinds == {"endless"}:
-            return {"no-repeat-check"} if all(map(_goes_round, failures)) else set()
+            cycling = all(_goes_round(trial.subject, trial.outcome) for trial in failures)
+            return {"no-repeat-check"} if cycling else set()
         if kinds == {"error"} and self.row.best_first:
             # If it never gets past two states on the frontier, ties are not the cause.
             chooses = any(len(t.subject.successors["S"]) > 1 for t in trials if not t.fault)
@@ -127,7 +134,7 @@ class PathExaminer(Examiner):
         for trial in trials:
             graph = trial.subject
             wrong, right = model(graph, priority), SteeredSearch(graph, self.row.order)
-            goal, states = wrong.finish(), _states(trial.outcome.run.result)
+            goal, states = wrong.finish(), _states(graph, trial.outcome.run.result)
             # Which of two routes to a state an odd priority keeps is a matter of style.
             if wrong.tied or not alike and _has_rival_routes(graph):
                 continue
@@ -145,11 +152,33 @@ class PathExaminer(Examiner):
         return evidence > 0
 
 
-def _states(result: object) -> list[State] | None:
-    states = result.states if isinstance(result, Route) else result
-    if isinstance(states, list | tuple) and all(isinstance(state, str) for state in states):
-        return list(states)
-    return None
+def _states(graph: Graph, result: object) -> list[State] | None:
+    states, known = result.states if isinstance(result, Route) else result, list(graph.successors)
+    if not isinstance(states, list | tuple):
+        return None
+    kind = type(graph.initial)
+    are_states = all(isinstance(s, str) or isinstance(s, kind) and s in known for s in states)
+    return list(states) if are_states else None
+
+
+def _wrong_actions(graph: Graph, states: list[State], route: Route) -> str:
+    """What is wrong with a Route's actions, or with its cost."""
+    steps = [
+        [action for action in graph.actions(a) if graph.result(a, action) == b]
+        for a, b in pairwise(states)
+    ]
+    listed = isinstance(route.actions, list | tuple) and len(route.actions) == len(steps)
+    if not (listed and all(map(contains, steps, route.actions))):
+        expected = preview([step[0] for step in steps])
+        return f"Its Route's actions are {preview(route.actions)}, but its steps take {expected}."
+    cost = _cost_of_actions(graph, states, route)
+    if not (is_number(route.cost) and cost * (1 - 1e-9) <= route.cost <= cost * (1 + 1e-9)):
+        return f"Its Route says that the cost is {number(route.cost)}, but it is {number(cost)}."
+    return ""
+
+
+def _cost_of_actions(graph: Graph, states: list[State], route: Route) -> float:
+    return sum(map(graph.action_cost, states, route.actions, states[1:]))
 
 
 def _cost(graph: Graph, states: list[State]) -> float:
@@ -170,10 +199,10 @@ def _has_rival_routes(graph: Graph) -> bool:
     return len(arrivals) > len(set(arrivals))
 
 
-def _goes_round(trial: Trial) -> bool:
+def _goes_round(graph: Graph, outcome: Outcome) -> bool:
     """An endless loop elsewhere, as in following parents back, expands nothing again."""
-    times = Counter(map(str, _expansions(trial.outcome)))
-    return _has_cycle(trial.subject) and max(times.values(), default=0) > len(trial.subject.edges)
+    times = Counter(map(str, _expansions(outcome)))
+    return _has_cycle(graph) and max(times.values(), default=0) > len(graph.edges)
 
 
 def _compares(trial: Trial) -> bool:
@@ -190,8 +219,14 @@ def _has_cycle(graph: Graph) -> bool:
 
 
 def _told(graph: Graph, outcome: Outcome) -> str:
-    states, expanded = _states(outcome.run.result), ", ".join(map(str, _expansions(outcome)[:12]))
-    route = (
-        " → ".join(states[:12]) + f" at cost {number(_cost(graph, states))}" if states else states
-    )
-    return f"{route}, after expanding {expanded or 'nothing'}"
+    states, route = _states(graph, outcome.run.result), "None"
+    if states is not None:
+        route = (
+            f"{_joined(states, ' → ')} at cost {number(_cost(graph, states))}" if states else "[]"
+        )
+    return f"{route}, after expanding {_joined(_expansions(outcome), ', ') or 'nothing'}"
+
+
+def _joined(states: list[State], separator: str) -> str:
+    shown = states if len(states) <= 12 else [*states[:9], "…", *states[-2:]]
+    return separator.join(map(str, shown))
