@@ -112,13 +112,15 @@ def plays_rightly(search: Search, task: str, rules: dict[str, Any], random: Rand
 class RandomProblem:
     """A small tangle, or else a long line or a wide star with a few more edges."""
 
-    def __init__(self, random: Random, consistent: bool) -> None:
+    def __init__(self, random: Random, consistent: bool, ordered: bool) -> None:
         size, shape = random.choice([(5, ""), (8, ""), (8, ""), (30, "line"), (30, "star")])
-        states = [*map(random.choice(NAMES), range(size))]
+        states = [*map(random.choice(NAMES if ordered else [*NAMES, complex]), range(size))]
         random.shuffle(states)
         scale, most = random.choice(SCALES), random.choice([2, 9, 25])
         pairs = {"line": [*pairwise(states)], "star": [(states[0], s) for s in states]}
-        more = [random.choices(states, k=2) for _ in range(3 if shape else 2 * size)]
+        more = [
+            (random.choice(states), random.choice(states)) for _ in range(3 if shape else 2 * size)
+        ]
         self.edges: dict[Any, list[tuple[Any, float]]] = {state: [] for state in states}
         more += pairs.get(shape, [])
         for a, b in random.sample(more, len(more)):
@@ -167,7 +169,7 @@ class RandomProblem:
 
 
 def routes_rightly(search: Search, task: str, rules: dict[str, Any], random: Random) -> bool:
-    problem = RandomProblem(random, consistent=task == "astar" and not rules)
+    problem = RandomProblem(random, task == "astar" and not rules, ordered=task in ("bfs", "dfs"))
     route, best = search(problem), problem.distances(problem.initial, task == "bfs")
     optimal = min(best.get(goal, inf) for goal in problem.goals)
     order = [state for state in dict.fromkeys(problem.expanded) if state not in problem.goals]

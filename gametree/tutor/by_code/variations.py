@@ -31,8 +31,8 @@ class Variation(NamedTuple):
     def milder(self) -> Iterator["Variation"]:
         """Each variation that is milder in one way, the mildest first."""
         for field, value in self._asdict().items():
-            levels: list[Any] = SCALES if field == "scale" else SIZES
-            for level in [""] if isinstance(value, str) else levels:
+            levels: Any = [""] if isinstance(value, str) else SCALES if field == "scale" else SIZES
+            for level in levels:
                 if level == value:
                     break
                 yield self._replace(**{field: level})

@@ -1,0 +1,1 @@
+"""Measures speed and accuracy. docs/performance.md has the results."""
