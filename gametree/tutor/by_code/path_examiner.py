@@ -61,9 +61,9 @@ class PathExaminer(Examiner):
         return None
 
     def _wrong_route(self, graph: Graph, states: list[State] | None, result: object) -> str:
-        cheapest = self.once(distance, graph, graph.goals)
         if states is None:
-            return "" if cheapest == inf else "It returns None, but there is a route."
+            is_possible = self.once(distance, graph, graph.goals) < inf
+            return "It returns None, but there is a route." if is_possible else ""
         if not states or states[0] != graph.initial or not graph.is_goal(states[-1]):
             return "A route lists the start and the goal too. If there is none, return None."
         for a, b in pairwise(states):
@@ -74,12 +74,12 @@ class PathExaminer(Examiner):
             if wrong := _wrong_actions(graph, states, result):
                 return wrong
             cost = _cost_of_actions(graph, states, result)
-        fewest = (
-            self.once(distance, graph, graph.goals, True) if self.row.order == "oldest" else inf
-        )
-        if len(states) - 1 > fewest:
+        return self._longer_than_needed(graph, len(states) - 1, cost)
+
+    def _longer_than_needed(self, graph: Graph, steps: int, cost: float) -> str:
+        if self.row.order == "oldest" and steps > self.once(distance, graph, graph.goals, True):
             return "Its route does not have the fewest steps."
-        if self.row.finds_cheapest and cost > cheapest and not isclose(cost, cheapest):
+        if self.row.finds_cheapest and not isclose(cost, self.once(distance, graph, graph.goals)):
             return "Its route is not the cheapest."
         return ""
 
