@@ -147,7 +147,9 @@ def is_harmful(source: str, name: str, runs: int) -> bool:
 def verdicts(source: str, name: str, runs: int) -> tuple[bool, bool]:
     """Whether it is harmful, and whether `check` fails it."""
     task, rules = TASKS[name]
-    return is_harmful(source, name, runs), not gt.check(defined(source, name), task, **rules).passed
+    failed = not gt.check(defined(source, name), task, **rules).passed
+    # Some harm is rare, so look for longer before saying that `check` failed right code.
+    return is_harmful(source, name, 50 * runs if failed else runs), failed
 
 
 def main() -> None:

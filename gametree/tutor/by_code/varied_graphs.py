@@ -103,6 +103,7 @@ def varied_graphs(plain: list[Graph], short: Graph, informed: bool) -> Iterator[
     for index, graph in enumerate(plain):
         variation = Variation(states[index % 5], actions[index % 4], scales[index % 3])
         yield VariedGraph(graph, variation, informed)
+    waiting = 50 if informed else MANY  # right code may ask for every waiting h at each step
     extremes = [Variation(states=kind, scale=HUGE) for kind in states]
-    extremes += [Variation(steps=MANY), Variation(before=MANY), Variation(after=30)]
+    extremes += [Variation(steps=MANY), Variation(before=MANY), Variation(after=waiting)]
     yield from (VariedGraph(short, variation, informed) for variation in extremes)
