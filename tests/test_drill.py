@@ -51,7 +51,7 @@ def test_check_and_hint_point_to_the_same_place_but_only_check_explains():
 def test_an_entry_that_cannot_be_read_is_named_and_the_rest_is_marked():
     drill = gt.practice("ucs")
     reply = drill.answer({"do": "check", "value": entries_for_key(drill) | {"cost": "ten"}})
-    assert "'cost' must be a number" in reply["text"] and "9 out of 10" in reply["text"]
+    assert "'cost' must be a number" in reply["text"] and "7.5 out of 10" in reply["text"]
 
 
 def test_a_cut_is_at_the_leaf_clicked_though_another_has_its_value():

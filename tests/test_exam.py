@@ -1,5 +1,6 @@
 import json
 import re
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -41,7 +42,7 @@ def test_the_default_is_the_classic_question_on_a_pinned_tree(tmp_path):
 def test_a_later_question_of_a_later_variant_is_pinned(tmp_path):
     assert exam(tmp_path, "--question", "Alpha-Beta", "--question", "A*:2") == 0
     key = files(tmp_path)["keys/key-002.html"]
-    assert all(t in key for t in ("Order: S, E, A, C, D<", "S → E → D → G", "Total: 20 marks"))
+    assert all(t in key for t in ("Order: S, E, A, C, D.", "S → E → D → G", "Total: 20 marks"))
 
 
 def test_the_classic_question_is_in_the_lessons_words():
@@ -60,23 +61,25 @@ def test_the_classic_question_is_in_the_lessons_words():
 @pytest.mark.parametrize("level", LEVELS)
 def test_the_scheme_agrees_with_the_marker(kind, level):
     question = gt.question(kind, "scheme", level=level)
-    key, marks = question.key, [row[0] for row in question.scheme]
-    assert sum(marks) == question.mark(key).score
+    key, [(marks, _, how)] = question.key, question.scheme
+    steps = int(re.search(r"There are (\d+) steps", how)[1])
+    each = 1 / 4 if "Take off a quarter" in how else Fraction(re.search(r"Take off (\S+)", how)[1])
     if "order" in key:
-        spoilt = [(0, {"order": []}), (1, {"route": []}), (2, {"cost": None})]
-        short = question.mark(key | {"order": key["order"][:-2]}).score
-        assert short == pytest.approx(10 - marks[0] * 2 / len(key["order"]), abs=0.1)
+        blanks = [{"cost": None}, {"route": None}, {"order": ["Y", "Z", *key["order"][2:]]}]
+        slips = [1, 2, 4]
     else:
-        spoilt = [(-1, {"move": None}), (-2, dict.fromkeys(filter(str.isupper, key)))]
-    for row, blanks in spoilt:
-        assert question.mark(key | blanks).score == 10 - marks[row]
+        blanks, slips = [{"move": None}, {"A": None}, {"B": None}], [1, 2, 3]
+    assert question.mark(key).score == marks
+    for blank, count in zip(blanks, slips, strict=True):
+        key |= blank
+        due = marks * max(1 - count * each, (steps - count) / (2 * steps))
+        assert question.mark(key).score == pytest.approx(float(due), abs=0.1)
 
 
-def test_the_scheme_says_what_a_wrongly_pruned_leaf_costs():
-    question = gt.question("alphabeta", 1, level=2)  # three of its twelve leaves are pruned
-    assert "Take off 1/9 of these marks" in question.scheme[0][2]
-    answer = question.key | {"pruned": [*question.key["pruned"], 17]}
-    assert question.mark(answer).score == pytest.approx(10 - 5 / 9, abs=0.1)
+def test_the_scheme_says_what_a_wrong_cut_costs():
+    question = gt.question("alphabeta", 1, level=3)
+    assert "A slip in a cut costs a full quarter" in question.scheme[0].how
+    assert question.mark(question.key | {"pruned": question.key["pruned"][1:]}).score == 7.5
 
 
 @pytest.mark.parametrize("kind", ["classic", *KINDS])

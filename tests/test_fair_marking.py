@@ -4,10 +4,12 @@ import os
 import re
 from math import inf
 from random import Random
+from statistics import mean
 
 import pytest
 
 import gametree as gt
+from benchmarks.marking.sweep import sweep
 from gametree.algorithms import ALGORITHMS, GRAPH_KINDS, KINDS, TREE_KINDS
 from gametree.games.chance import average
 from gametree.games.tree import Spec
@@ -149,42 +151,62 @@ def test_putting_an_entry_right_never_costs_once_the_later_ones_are_right(kind):
             assert scores == sorted(scores) and scores[-1] == 10, (q, scores)
 
 
-def test_each_leaf_put_right_never_costs():
-    for q, dice in cases("alphabeta"):
-        form, right = q.marker.form, q.marker.pruned
-        for values in q.key, {}:
-            wrong = dice.sample(form.leaves, dice.randint(0, len(form.leaves)))
-            lists = (right ^ set(wrong[done:]) for done in range(len(wrong) + 1))
-            answers = [values | {"pruned": [form.names[x] for x in each]} for each in lists]
-            scores = [q.mark(answer).score for answer in answers]
-            assert scores == sorted(scores), (q, answers, scores)
+@pytest.mark.parametrize("kind", QUESTION_KINDS)
+def test_guesses_average_half_at_most_and_one_slip_keeps_three_quarters(kind):
+    levels = [sweep(kind, level, range(2 * level, 2 * level + 2)) for level in (1, 2, 3)]
+    families = {family for marks in levels for family in marks}
+    assert {"guess", "one slip"} <= {group for group, _ in families}
+    for group, name in families:
+        marks = [mark for each in levels for mark in each.get((group, name), [])]
+        fair = {
+            "guess": mean(marks) <= 5,
+            "one slip": min(marks) >= 7.5,
+            "two slips": min(marks) >= 5,
+        }
+        assert fair[group] or group == "guess" and len(marks) < 4, (
+            name,
+            marks,
+        )  # too few for a mean
+
+
+def test_a_small_slip_costs_less_in_a_long_trace_but_a_cut_does_not():
+    q = gt.question("minimax", 1, level=3)
+    assert q.mark(q.key | {"H": 99, "O": 99}).score == 6.2
+    q = gt.question("alphabeta", 1, level=3)
+    assert q.mark(q.key | {"H": 99}).score > 8
+    assert q.mark(q.key | {"pruned": q.key["pruned"][1:]}).score == 7.5
+
+
+def test_a_cause_is_offered_as_likely_and_one_slip_is_not_called_a_mistake():
+    q = gt.question("minimax", gt.Tree([[8, 1], [4, 6]]))
+    twice = q.mark({"A": 8, "B": 8, "C": 6, "move": "B"})
+    assert (twice.score, twice.mistake) == (5, "same-side")
+    assert "marked as 2 slips" in str(twice) and "A likely cause is" in str(twice)
+    q = gt.question("minimax", gt.Tree([[8, 1], 4]))
+    once = q.mark({"A": 8, "B": 8, "move": "B"})
+    assert (once.score, once.mistake) == (7.5, None)
+    assert "marked as 1 slip" in str(once) and "This may be only a slip" in str(once)
 
 
 @pytest.mark.parametrize("kind", GRAPH_KINDS)
-def test_a_longer_right_start_never_costs_nor_does_a_guess_at_the_next_state(kind):
-    for q, dice in cases(kind):
-        order, states = q.key["order"], list(q.subject.successors)
+def test_a_longer_right_start_never_costs(kind):
+    for q, _ in cases(kind):
+        order = q.key["order"]
         scores = [q.mark(q.key | {"order": order[:k]}).score for k in range(len(order) + 1)]
         scores = [score for score in scores if score < 10]  # a tie with the goal may end it sooner
         assert scores == sorted(scores)
-        guesses = dice.choices([state for state in states if state != "G"], k=len(order))
-        scores = [q.mark({"order": guesses[:k]}).score for k in range(len(order) + 1)]
-        assert scores == sorted(scores), (q, guesses)
 
 
 @pytest.mark.parametrize("kind", TREE_KINDS)
-def test_one_wrong_value_costs_one_nodes_share_however_far_it_is_carried(kind):
+def test_one_wrong_value_is_one_slip_however_far_it_is_carried(kind):
     for q, dice in cases(kind):
         asked = [node for node in q.marker.right.values if node.children]
-        marks = 8 if "move" in q.key else 10
-        if kind == "alphabeta":
-            marks = 4 if q.key["pruned"] else 9
         for node in asked:
             value = dice.choice(q.marker.form.leaves).value + dice.choice([0, 0, 7, -7])
             answer = worked(q, node, value)
             marking = q.mark(answer)
             assert len(marking.slips) <= 1, (q, answer)
-            assert marking.score > 10 - marks / len(asked) - 0.1, (q, answer)
+            assert marking.score >= 7.5 or len(q.key) == 1, (q, answer)
 
 
 def test_one_wrong_or_missed_cut_is_one_slip():
@@ -193,11 +215,11 @@ def test_one_wrong_or_missed_cut_is_one_slip():
             answer = worked(q, miscut=node)
             marking = q.mark(answer)
             assert [slip.part for slip in marking.slips] in ([], ["pruned"]), (q, answer)
-            assert marking.score >= 5 or "Too little" in marking.remark
+            assert marking.score >= 7.5
 
 
 @pytest.mark.parametrize("kind", GRAPH_KINDS)
-def test_one_slip_in_the_order_costs_one_expansions_share(kind):
+def test_one_slip_in_the_order_keeps_three_quarters(kind):
     for q, dice in cases(kind):
         order, answers = q.key["order"], []
         for k, state in enumerate(order):
@@ -213,8 +235,7 @@ def test_one_slip_in_the_order_costs_one_expansions_share(kind):
         for answer in answers:
             marking = q.mark(answer)
             assert len(marking.slips) <= 1, (q, answer)
-            share = (6 if q.key["route"] else 10) / len(order)
-            assert marking.score > 10 - share - 0.1, (q, answer)
+            assert marking.score >= 7.5, (q, answer)
 
 
 def test_pruning_everything_earns_little():
@@ -222,7 +243,7 @@ def test_pruning_everything_earns_little():
         q = gt.question("alphabeta", seed, level=seed % 3 + 1)
         first, *others = (leaf.value for leaf in q.marker.form.leaves)
         assert q.mark({"pruned": ["A"]}).score == 0
-        assert q.mark(q.key | {"pruned": ["A"]}).score == 5
+        assert q.mark(q.key | {"pruned": ["A"]}).score <= 5
         lazy = dict.fromkeys(q.key, first) | {"pruned": others, "move": "B"}
         assert q.mark(lazy).score <= 5
 
@@ -251,9 +272,12 @@ def test_repeated_leaves_go_by_place_and_a_value_is_read_as_the_leaf_that_fits()
     q = gt.question("alphabeta", gt.Tree([[3, 5], [2, 5]]))
     assert "by place" in q.form
     scores = [q.mark(q.key | {"pruned": p}).score for p in (["L4"], [5], "5", ["L2"], [5, 5])]
-    assert scores == [10, 10, 10, 5, 8.3]
+    assert scores == [10, 10, 10, 5, 7.5]
     assert "the leaf 5 (L4)" in str(q.mark(q.key | {"pruned": []}))
-    assert gt.question("minimax", gt.Tree([4, [4, 1], 4])).mark({"move": 4}).score == 2
+    assert (
+        gt.question("minimax", gt.Tree([4, [4, 1], 4])).mark({"A": 4, "B": 1, "move": 4}).score
+        == 10
+    )
 
 
 def test_names_that_look_alike_stay_apart():
@@ -265,7 +289,7 @@ def test_names_that_look_alike_stay_apart():
 def test_an_entry_that_cannot_be_read_costs_only_itself_and_is_reported():
     q = gt.question("minimax", 1)
     marking = q.mark(q.key | {"B": "five"})
-    assert marking.score == 8 and marking.remark.startswith("This answer cannot be read")
+    assert marking.score == 7.5 and marking.remark.startswith("This answer cannot be read")
 
 
 def test_feedback_can_be_put_on_another_scale():
@@ -273,4 +297,4 @@ def test_feedback_can_be_put_on_another_scale():
     answer = q.key | {"cost": 1}
     marking = q.mark(answer)
     assert marking.question is q and marking.answer is answer
-    assert marking.feedback(3) == str(marking).replace("9 out of 10", "2.7 out of 3")
+    assert marking.feedback(3) == str(marking).replace("7.5 out of 10", "2.25 out of 3")

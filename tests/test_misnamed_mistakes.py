@@ -3,7 +3,6 @@
 from math import inf
 
 import gametree as gt
-from gametree.tutor.by_hand.tree_marker import TreeMarker
 
 
 def replaces_on_ties_and_drops_alpha(game, state, alpha=-inf, beta=inf):
@@ -27,9 +26,3 @@ def test_a_move_that_is_last_by_chance_is_not_called_the_last_one_tried():
     report = str(gt.check(replaces_on_ties_and_drops_alpha, "alphabeta"))
     assert "only a bound" in report
     assert "wrong-move" not in report
-
-
-def test_values_taken_from_the_wrong_leaves_are_not_said_to_come_from_elsewhere():
-    marker = TreeMarker(gt.Tree([[8, 1], [4, 6]]), pruning=False)
-    remark = marker.mark({"A": 8, "B": 8, "C": 6, "move": "B"}).remark
-    assert "Too little of this answer is worked out correctly" in remark

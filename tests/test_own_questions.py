@@ -62,8 +62,8 @@ def test_the_key_and_the_marker_follow_the_algorithm_on_any_graph(kind):
         assert str(q.mark(q.key)) == "10 out of 10. All correct."
         assert q.rehearsal.order == run.expansion_order, (rules, str(graph))
         search = SteeredSearch(graph, ALGORITHMS[kind].order, q.rules)
-        following = Following(search, run.expansion_order, len(run.expansion_order))
-        assert not following.slips and route in (following.routes() or [[]]), (rules, str(graph))
+        following = Following(search, run.expansion_order)
+        assert not following.slips and route in (following.routes or [[]]), (rules, str(graph))
         assert sum(row.marks for row in q.scheme) == 10 and q.worked.table.rows
 
 
@@ -100,7 +100,7 @@ def test_a_tie_is_free_unless_a_rule_settles_it():
     other = {"order": ["S", "A", "B"], "route": ["S", "A", "G"], "cost": 3}
     free, fifo = gt.question("ucs", TIED), gt.question("ucs", TIED, ties="fifo")
     assert "Break ties as you like" in free.task and free.mark(other).score == 10
-    assert "from S: B, A" in fifo.task and fifo.mark(other).score == 8
+    assert "from S: B, A" in fifo.task and fifo.mark(other).score == 7.5
     assert "B has the lowest g and, among equals, has waited longest" in str(fifo.mark(other))
     assert gt.question("ucs", TIED, ties="alphabetical").key == other
 
@@ -114,9 +114,9 @@ def test_rules_that_give_different_keys_are_worded_differently(kind):
     assert len(keys) >= 6
 
 
-def test_a_route_to_the_wrong_goal_earns_nothing():
+def test_a_route_to_the_wrong_goal_is_a_slip():
     q = gt.question("ucs", gt.Graph([("S", "F", 9), ("S", "G", 1)], start="S", goal={"F", "G"}))
-    assert q.mark(q.key | {"route": ["S", "F"], "cost": 9}).score == 7
+    assert q.mark(q.key | {"route": ["S", "F"], "cost": 9}).score == 7.5
 
 
 def test_rules_leave_a_seeds_subject_alone():
@@ -133,7 +133,7 @@ def test_own_names_are_kept():
     values = {"move": 3, "Left wing": 3, "pruned": "<= 2"}
     assert q.key == values | {"pruned leaves": ["last try"], "best move": "Left wing"}
     assert q.mark(q.key | {"pruned leaves": "Last try"}).score == 10
-    assert '"best move": ...' in q.form and q.scheme[2].answer == "Move: to Left wing"
+    assert '"best move": ...' in q.form and "Move: to Left wing" in q.scheme[0].answer
     roads = gt.Graph([("New York", "Los Angeles", 4)], start="New York", goal="Los Angeles")
     answer = {"order": "New York", "route": "New York -> Los Angeles", "cost": 4}
     assert gt.question("ucs", roads).mark(answer).score == 10
@@ -179,4 +179,4 @@ def test_a_drill_takes_rules_or_a_question_and_keeps_the_rules():
 
 def test_a_key_that_goes_by_place_gives_every_pruned_leaf_so():
     question = gt.question("alphabeta", gt.Tree([[3, 5], [2, 5, 9]]))
-    assert question.scheme[0].answer == "Pruned leaves: L4 (5), L5 (9)"
+    assert "Pruned leaves: L4 (5), L5 (9)." in question.scheme[0].answer

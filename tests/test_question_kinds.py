@@ -164,7 +164,7 @@ def test_leaf_ranges_match_a_sweep_of_x(rules):
 
 
 @pytest.mark.parametrize("rules", TREE_RULES)
-def test_no_order_prunes_more_and_a_better_order_never_scores_less(rules):
+def test_no_order_prunes_more_and_just_the_best_orders_are_right(rules):
     for nested, root in zip(small_trees(40), ["max", "min"] * 20, strict=True):
         q, pruned = gt.question("reorder", gt.Tree(nested, root=root), **rules), {}
         for order in orderings(nested)[:300]:
@@ -172,9 +172,9 @@ def test_no_order_prunes_more_and_a_better_order_never_scores_less(rules):
             pruned[row] = max(pruned.get(row, 0), len(row) - len(leaves_read(order, root, **rules)))
         if len(orderings(nested)) <= 300:
             assert q.key["pruned"] == max(pruned.values())
-            scores = [q.mark({"leaves": row}).score for row in sorted(pruned, key=pruned.get)]
-            assert scores == sorted(scores)
-            assert scores.count(8) == list(pruned.values()).count(q.key["pruned"])
+            most = q.key["pruned"]
+            for row, count in pruned.items():
+                assert (q.mark({"leaves": row, "pruned": most}).score == 10) == (count == most)
 
 
 @pytest.mark.parametrize("ties", ["fifo", "alphabetical"])
@@ -223,7 +223,7 @@ def test_ranges_are_read_as_people_type_them(due, typings):
 @pytest.mark.parametrize("text", ["3, 5", "x < 2 or x > 5", "big", "x <", "1/0", {1: 2}, "9" * 999])
 def test_what_is_not_one_range_is_refused_and_spoils_no_other_part(text):
     marking = gt.question("admissible", ROADS).mark({"admissible": True, "consistent_for": text})
-    assert marking.score == 1
+    assert marking.score == 0.8
     assert "cannot be read" in str(marking)
 
 
@@ -232,7 +232,7 @@ def test_a_wrong_range_is_shown_a_value_that_it_gets_wrong():
     assert list(q.key.values()) == ["yes", "no", "0 <= h(B) <= 5", "4 <= h(B) <= 5"]
     typings = ["all", "none", "h <= 5", "4 < h <= 5", "[4, 5]"]
     markings = [q.mark(q.key | {"consistent_for": text}) for text in typings]
-    assert [marking.score for marking in markings] == [6, 6, 8, 9, 10]
+    assert [marking.score for marking in markings] == [5, 5, 7.5, 7.5, 10]
     assert "includes h(B) = 0" in str(markings[2])
     assert "leaves out h(B) = 4" in str(markings[3])
 
@@ -256,7 +256,7 @@ def test_passes_are_read_as_people_type_them():
     ]:
         assert q.mark({"passes": passes, "route": "S-A-G"}).score == 10
     marking = q.mark({"passes": "S; S A B; S A Q G", "route": "SAG"})
-    assert marking.score == 9
+    assert marking.score == 7.5
     assert "limit 2, visits S, A, and then B (depth 2), from A. You wrote Q." in str(marking)
 
 

@@ -73,7 +73,7 @@ class TestEveryKind:
                 blankets += [{part: 3 for part in q.key if part.isupper()}]
             if kind == "alphabeta":
                 full = answer_of(q, ModelSearch(prunes=False).on(q.subject))
-                blankets += [a | {"pruned": p} for a in (q.key, full, {}) for p in ([], ["A"])]
+                blankets += [a | {"pruned": p} for a in (q.key, full, {}) for p in (None, ["A"])]
             assert max(q.mark(answer).score for answer in blankets) <= 5
 
 
@@ -101,7 +101,7 @@ def test_each_mistake_on_paper_loses_marks_and_is_named_if_it_alone_fits(level):
         for q in questions("alphabeta", level)[: 200 if name == "root-keeps-no-bound" else 30]:
             marking = q.mark(answer_of(q, model().on(q.subject)))
             assert marking.score < 10 and name in str(marking)
-            named[marking.mistake] += 1
+            named[marking.causes[0] if len(marking.causes) == 1 else None] += 1
         assert set(named) <= {name, None}
         assert named[name]
 
@@ -132,11 +132,11 @@ def test_the_example_key_in_any_spelling():
 
 def test_one_slip_is_charged_once():
     slipped = EXAMPLE.mark(KEY | {"D": 3, "B": 3, "A": 3})
-    assert len(slipped.slips) == 1 and slipped.score == 9.3
+    assert len(slipped.slips) == 1 and slipped.score == 7.5
     assert "D is a MAX node, so it takes the largest of 3 and 5: 5, not 3" in str(slipped)
     # With 7 at D, the 6 under E rightly makes no cut.
     carried = EXAMPLE.mark(KEY | {"D": 7, "E": 9, "B": 7, "A": 7, "pruned": [0, -1]})
-    assert len(carried.slips) == 1 and carried.score == 9.3
+    assert len(carried.slips) == 1 and carried.score == 7.5
 
 
 @pytest.mark.parametrize(
@@ -155,12 +155,13 @@ def test_one_slip_is_charged_once():
 )
 def test_feedback_points_to_the_first_wrong_step(changes, mistake, feedback):
     marking = EXAMPLE.mark(KEY | changes)
-    assert 5 < marking.score < 10 and marking.mistake == mistake and feedback in str(marking)
+    assert marking.score == 7.5 and feedback in str(marking)
+    assert marking.causes == ([mistake] if mistake else []) and marking.mistake is None
 
 
 def test_a_value_at_a_pruned_node_is_pointed_out_but_scores_as_a_blank_does():
     marking = EXAMPLE.mark(KEY | {"G": 0})
-    assert (marking.score, marking.mistake) == (10, "bound-as-value")
+    assert (marking.score, marking.causes) == (10, ["bound-as-value"])
     assert "G is pruned" in str(marking) and "All correct" not in str(marking)
 
 
@@ -194,7 +195,7 @@ def test_mistakes_on_graphs_are_named(kind, priority, mistake):
         route = walk.finish().route()
         marking = q.mark({"order": walk.order, "route": route.states, "cost": route.cost})
         assert marking.score < 10
-        named[marking.mistake] += 1
+        named[marking.causes[0] if len(marking.causes) == 1 else None] += 1
     assert set(named) <= {mistake, None} and named[mistake] >= 10
 
 

@@ -74,7 +74,7 @@ def test_the_mistakes_with_no_model_have_witnesses_too():
     assert gt.minimax(last_is_worse, last_is_worse.initial.children[-1]).value == 5
     assert gt.minimax(last_is_worse).value == 9
     question = gt.question("alphabeta", cut)
-    assert question.mark(question.key | {"C": 0}).mistake == "bound-as-value"
+    assert question.mark(question.key | {"C": 0}).causes == ["bound-as-value"]
     assert list(tied.successors["S"].values()) == [1, 1]
     assert gt.bfs(cycle) is None
     assert outcome_of(lambda problem: gt.bfs(problem, repeats="tree"), cycle).run.stopped

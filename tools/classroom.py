@@ -117,7 +117,7 @@ ORDINARY: dict[str, Habit] = {
     "right": (lambda script: None, 0, "ok"),
     "same-side": (same_side, 3, "ok"),
     "blank": (leave_blank, FULL_MARKS, "ok"),
-    "no move": (forget_the_move, 0.4, "ok"),
+    "no move": (forget_the_move, 0.5, "ok"),
     "depth": (lambda s: s.swap("def limited_minimax", "depth == 0", "depth < 0"), 2, "ok"),
 }
 ACCIDENTS: dict[str, Habit] = {

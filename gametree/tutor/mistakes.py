@@ -4,7 +4,7 @@ A row has the misunderstanding behind the mistake, a witness (a small case that 
 models, and the algorithms that it applies to. One with no model is known by its symptom instead.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -244,3 +244,14 @@ def path_models(row: Row) -> Iterator[tuple[str, type[SteeredSearch], str]]:
 
 def explained(name: str) -> str:
     return f"This is a known mistake ({name}). {MISTAKES[name].explanation}"
+
+
+def likely_causes(names: Sequence[str], one_slip: bool) -> list[str]:
+    """Lines for an answer worked by hand. One answer cannot prove a mistake, as `check` can."""
+    if not names:
+        return []
+    opening = "This may be only a slip. If you meant it, a" if one_slip else "A"
+    if len(names) == 1:
+        return [f"{opening} likely cause is a known mistake ({names[0]}). {MISTAKES[names[0]]}"]
+    causes = [f"{name}: {MISTAKES[name]}" for name in names]
+    return [f"{opening} likely cause is one of these known mistakes.", *causes]

@@ -10,7 +10,6 @@ from gametree.tracing.value_text import number
 from gametree.tracing.wording import shortened
 from gametree.tutor.by_code.reports import Report
 from gametree.tutor.by_hand.marking import Marking, is_blank, spelling
-from gametree.tutor.mistakes import explained
 from gametree.views.pictures.drawing import draw
 
 Verdict = dict[str, Any]  # share and text; perhaps mistake, html, also, trace, flags
@@ -27,7 +26,7 @@ def verdict_on(error: BaseException | None, points: float) -> Verdict:
             "share": reason.score / reason.out_of,
             "text": reason.feedback(points),
             "out_of": points,
-            "without_marks": _without_marks(reason),
+            "without_marks": "\n".join(reason.advice),  # for beside an instructor's own mark
             "mistake": reason.mistake,
         }
     if isinstance(reason, Report):
@@ -68,13 +67,6 @@ def _beside_the_key(marking: Marking) -> dict[str, Any] | None:
     if not isinstance(answer, Mapping) and not is_blank(answer) and answer != {...}:
         rows.insert(0, ["as typed", shortened(repr(answer), 600), NOTHING])
     return {"task": question.task, "picture": draw(question.subject).html, "rows": rows}
-
-
-def _without_marks(marking: Marking) -> str:
-    """For a page on which the instructor's mark stands in place of this one."""
-    lines = [f"The first wrong step: {slip.explanation}" for slip in marking.slips[:1]]
-    lines += [explained(marking.mistake)] if marking.mistake else []
-    return "\n".join([*lines, marking.remark]).strip()
 
 
 def _shown(value: object) -> str:

@@ -1,8 +1,9 @@
-"""Marks a graph search worked by hand. No part of an answer can take marks from another."""
+"""Marks a graph search worked by hand. It counts the fewest slips that explain the answer."""
 
 import re
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 from gametree.algorithms import Row
@@ -21,10 +22,12 @@ from gametree.tutor.by_hand.marking import (
     read_number,
     spelling,
 )
+from gametree.tutor.by_hand.slips import Tally, corrections
 from gametree.tutor.mistakes import path_models
 from gametree.tutor.walks import SteeredSearch
 
 PARTS = ("order", "route", "cost")
+SMALL_ERROR, LARGE_ERROR = 3, 10  # by how much one g or h may be out
 
 
 class GraphAnswer(NamedTuple):
@@ -40,6 +43,8 @@ class GraphMarker:
         self.graph, self.row, self.rules = graph, row, rules
         route, cost = (run.result.states, run.result.cost) if run.result else ([], None)
         self.right = GraphAnswer(run.expansion_order, route, cost)
+        self.expansions = max(1, len(self.right.order))  # saying that there are none is a step
+        self.steps = self.expansions + (2 if route else 1)
 
     def key(self) -> dict[str, Any]:
         order, route, cost = self.right.order, self.right.route, self.right.cost
@@ -48,15 +53,18 @@ class GraphMarker:
 
     def mark(self, given: object) -> Marking:
         answer = self._read(given)
-        search = SteeredSearch(self.graph, self.row.order, self.rules)
-        following = Following(search, answer.order, len(self.right.order))
-        share, slips = self._judge_order(following, answer)
-        route, cost = self._judge_route(following, answer), self._judge_cost(answer)
-        ending: float = (0 if route else 3) + (0 if cost else 1)
-        if not self.right.route:  # saying that there is none is worth as much as the search is
-            ending, cost = 0 if route else 4 * share, None
-        slips += filter(None, (route, cost))
-        return Marking.of(6 * share + ending, slips, self._mistakes(answer), "", answer.unread)
+        following = Following(self._search(self.graph), answer.order)
+        (count, _, major), slips = self._judge_order(following, answer)
+        ending = [self._judge_route(following, answer), self._judge_cost(answer)]
+        slips += filter(None, ending)
+        count += sum(map(bool, ending))
+        if count > 1 and any(self._gives(graph, answer) for graph in self._misreadings(answer)):
+            count, major = 1, 0
+        tally = Tally(count, self.steps, major)
+        return Marking.of(tally, slips[:count], self._mistakes(answer), "", answer.unread)
+
+    def _search(self, graph: Graph) -> SteeredSearch:
+        return SteeredSearch(graph, self.row.order, self.rules)
 
     def _read(self, given: object) -> GraphAnswer:
         entries = Entries(given, PARTS)
@@ -89,35 +97,65 @@ class GraphMarker:
         names = map(str, read_list(given, part))
         return [known.get(name, known.get(spelling(name), name)) for name in names]
 
-    def _judge_order(self, following: Following, answer: GraphAnswer) -> tuple[float, list[Slip]]:
-        """The share earned, by the student's own frontier or by the key, whichever is more."""
-        steps = len(self.right.order)
-        if "order" in answer.blank and not steps:
+    def _judge_order(self, following: Following, answer: GraphAnswer) -> tuple[Tally, list[Slip]]:
+        """The slips by the student's own frontier, or by the key, whichever are fewer."""
+        if "order" in answer.blank:
             text = "No order is given. If no state is expanded, write []."
-            return 0, [Slip("order", 0, text, "Is the start a goal?")]
-        surplus = max(0, len(answer.order) - steps)
-        as_in_key = _in_common(answer.order, self.right.order) - surplus
-        slips = following.slips[: steps - as_in_key]
-        if not slips:
-            return 1, []
-        return max(0, as_in_key, min(following.earned, steps - 1)) / max(1, steps), slips
+            slip = Slip("order", 0, text, "Which state is expanded first?")
+            return Tally(self.expansions, self.steps), [slip]
+        count = min(self.expansions, corrections(answer.order, self.right.order))
+        choices = len(following.slips)
+        if choices < count and not following.unfinished:
+            return Tally(choices, self.steps, major=choices), following.slips
+        return Tally(count, self.steps), following.slips[:count]
+
+    def _misreadings(self, answer: GraphAnswer) -> Iterator[Graph]:
+        """The graph with one h or one cost that is wrong, or with one edge overlooked."""
+        # A large enough error would excuse any route that is copied out with no search at all.
+        searched = answer.order != answer.route[:-1]
+        most = LARGE_ERROR if searched else SMALL_ERROR
+        errors: list[float] = [*range(-most, 0), *range(1, most + 1)]
+        h = (self.graph.estimates or {}) if self.row.informed else {}
+        for state, error in product(h, errors):
+            yield self._altered(estimates={**h, state: h[state] + error})
+        if answer.cost is not None and (own := _cost_of(answer.route, self.graph)) is not None:
+            errors.append(answer.cost - own)
+        if self.row.order not in ("g", "f"):
+            errors = []
+        edges = self.graph.successors
+        for state in filter(answer.order.__contains__, edges):
+            for to, cost in edges[state].items():
+                wrong = [{**edges[state], to: cost + e} for e in errors if cost + e >= 0]
+                wrong += [{s: c for s, c in edges[state].items() if s != to}] * searched
+                yield from (self._altered(successors={**edges, state: each}) for each in wrong)
+
+    def _altered(self, **changes: object) -> Graph:
+        graph = copy(self.graph)
+        vars(graph).update(changes)
+        return graph
+
+    def _gives(self, graph: Graph, answer: GraphAnswer) -> bool:
+        """Whether a right search of that graph gives the whole of this answer."""
+        search = self._search(graph)
+        for state in answer.order:
+            if state not in search.foremost(search.frontier) or graph.is_goal(state):
+                return False
+            search.expand(state)
+        goals = [search.frontier[s] for s in search.foremost(search.frontier) if graph.is_goal(s)]
+        costs = [_cost_of(answer.route, each) for each in (graph, self.graph)]
+        routes = [list(goal.route().states) for goal in goals]
+        return answer.route in routes and any(_same(answer.cost, cost) for cost in costs)
 
     def _judge_route(self, following: Following, answer: GraphAnswer) -> Slip | None:
-        if answer.route == self.right.route and "route" not in answer.blank:
+        own = following.routes
+        if answer.route in [self.right.route, *own] and "route" not in answer.blank:
             return None
-        own = following.routes()
-        if answer.route in own:
-            wrong_choices = following.slips_before.get(tuple(answer.route), 0)
-            if wrong_choices <= slips_forgiven(len(self.right.order)):
-                return None
-            text = "The route follows from your order, but too many wrong choices led to it."
-        else:
-            route = " → ".join(map(str, own[0] if own else self.right.route))
-            text = "Each state remembers which state's expansion last put it on the frontier. "
-            if following.search.keeps_both:
-                text = "Each node remembers which node's expansion put it on the frontier. "
-            text += f"Following those back from the goal gives {route}."
-            text = text if route else "No goal is reached."
+        route = " → ".join(map(str, own[0] if own else self.right.route))
+        text = "Each state remembers which state's expansion last put it on the frontier. "
+        if following.search.keeps_both:
+            text = "Each node remembers which node's expansion put it on the frontier. "
+        text += f"Following those back from the goal gives {route}."
+        text = text if route else "No goal is reached."
         hint = "Which expansion last put the goal on the frontier? Work back from there."
         if following.search.keeps_both:
             hint = "Which node of the goal ends the search? Work back through its parents."
@@ -126,17 +164,13 @@ class GraphMarker:
         return Slip("route", None, text, hint)
 
     def _judge_cost(self, answer: GraphAnswer) -> Slip | None:
-        steps = [self.graph.successors.get(a, {}).get(b) for a, b in pairwise(answer.route)]
-        costs = [cost for cost in steps if cost is not None]
-        joined = bool(costs) and len(costs) == len(steps)
-        own = sum(costs) if joined else self.right.cost
-        if answer.cost == self.right.cost or any(
-            None not in (cost, answer.cost) and close(cost or 0, answer.cost or 0)
-            for cost in (own, self.right.cost)
-        ):
+        own = _cost_of(answer.route, self.graph)
+        if not self.right.route or _same(answer.cost, own) or _same(answer.cost, self.right.cost):
             return None
-        whose = "The route's" if joined else "The right route's"
-        text = f"{whose} edges add up to {number(own)}, not {number(answer.cost)}."
+        whose, cost = (
+            ("The right route's", self.right.cost) if own is None else ("The route's", own)
+        )
+        text = f"{whose} edges add up to {number(cost)}, not {number(answer.cost)}."
         hint = "Add up the costs of the route's edges, and leave h out."
         return Slip("cost", None, "No cost is given." if answer.cost is None else text, hint)
 
@@ -152,16 +186,11 @@ class GraphMarker:
         return fitting
 
 
-def slips_forgiven(steps: int) -> int:
-    """How many wrong choices may lie behind a route. With more, it is another search's route."""
-    return max(1, steps // 3)
+def _cost_of(route: Sequence[State], graph: Graph) -> float | None:
+    """None if it has no edges, or has one that the graph lacks."""
+    costs = [graph.successors.get(a, {}).get(b) for a, b in pairwise(route)]
+    return None if None in costs or not costs else sum(filter(None, costs))
 
 
-def _in_common(order: Sequence[State], key: Sequence[State]) -> int:
-    """The length of their longest common subsequence, which difflib does not promise to find."""
-    row = [0] * (len(key) + 1)
-    for state in order:
-        above, row = row, [0]
-        for place, due in enumerate(key):
-            row.append(above[place] + 1 if state == due else max(above[place + 1], row[place]))
-    return row[-1]
+def _same(given: float | None, cost: float | None) -> bool:
+    return given is not None and cost is not None and close(given, cost)

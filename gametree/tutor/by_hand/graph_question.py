@@ -12,9 +12,10 @@ from gametree.tracing.traces import Trace
 from gametree.tracing.value_text import number
 from gametree.tutor.by_hand.base import Question, Rules, SchemeRow, Worked
 from gametree.tutor.by_hand.drill_sheets import GraphSheet
-from gametree.tutor.by_hand.graph_marker import GraphMarker, slips_forgiven
+from gametree.tutor.by_hand.graph_marker import GraphMarker
 from gametree.tutor.by_hand.graph_task import task_for
 from gametree.tutor.by_hand.marking import Marking
+from gametree.tutor.by_hand.slips import SHORT, rule
 from gametree.tutor.walks import SteeredSearch
 from gametree.views.pictures.drawing import draw
 
@@ -85,23 +86,18 @@ class GraphQuestion(Question[Graph]):
     @property
     def scheme(self) -> list[SchemeRow]:
         order, route, cost = self.key.values()
-        by_step = (
-            f"Take off 1/{max(1, len(order))} of these marks for each wrong choice or missing "
-            "expansion, down to 0. Judge by their own frontier, or by how many states are in this "
-            "order, whichever gives more. The goal may be listed last, or left out."
+        ending = f"Route: {' → '.join(map(str, route))}. Cost: {number(cost)}" if route else ""
+        answer = f"Order: {', '.join(map(str, order)) or 'none'}. {ending or 'There is no route'}"
+        how = (
+            "A slip is a wrong choice from their own frontier, or a wrong or missing route or "
+            "cost. If it gives fewer, count the states to add, remove, change or move to get this "
+            "order. If one overlooked edge, or one g or h that is out by up to 10, explains the "
+            "whole answer, that is one slip. (If the order only copies the route, allow just a g "
+            "or h that is out by up to 3.) The goal may be listed last, or left out."
         )
         if self.rehearsal.tied and not self.rehearsal.ties:
-            by_step += " Any way of breaking a tie is right. This one takes the first in."
-        first = SchemeRow(6, f"Order: {', '.join(map(str, order)) or 'none'}", by_step)
-        if not route:
-            how = "For saying so, give the same share of these marks as the order earns."
-            return [first, SchemeRow(4, "There is no route.", how)]
-        own_route = (
-            "Or the route that their own order gives, if the wrong choices made before finding it "
-            f"number at most {slips_forgiven(len(order))}."
-        )
-        return [
-            first,
-            SchemeRow(3, f"Route: {' → '.join(map(str, route))}", own_route),
-            SchemeRow(1, f"Cost: {number(cost)}", "Or the cost of their own route."),
-        ]
+            how += " Any way of breaking a tie is right. This one takes the first in."
+        how += f" {rule(self.marker.steps)}"
+        if self.marker.steps > SHORT:
+            how += " Wrong choices cost a full quarter each, if they are the fewer."
+        return [SchemeRow(10, answer, how)]

@@ -24,82 +24,32 @@ WINS_A_TIE = {
 
 
 class Following:
-    """The slips in `order`, and how many of the key's `steps` expansions it earns."""
+    """Makes `search` expand the states in `order`, and notes each choice that breaks its rule."""
 
-    def __init__(self, search: SteeredSearch, order: Sequence[State], steps: int) -> None:
+    def __init__(self, search: SteeredSearch, order: Sequence[State]) -> None:
         self.graph, self.priority, self.search = search.graph, search.priority, search
         self.slips: list[Slip] = []
-        self.passed_over: set[State] = set()  # charged for already
-        self.slips_before: dict[tuple[State, ...], int] = {}  # each route to a goal that it finds
-        self.earned = 0
         for step, state in enumerate(order, 1):
             self._choose(step, state)
-            # The best stopping place counts, so a wrong entry is no worse than a missing one.
-            surplus = max(0, len(order) - max(steps, step))
-            self.earned = max(self.earned, self._earned_by(step, steps) - surplus)
-            for route in self.routes():
-                self.slips_before.setdefault(tuple(route), len(self.slips))
-        if not self._is_finished():
-            self.slips.append(self._wrong_choice(len(order) + 1, None, self._due()))
-
-    def routes(self) -> list[list[State]]:
-        """The routes that this search may return as it stands."""
-        search = self.search
-        goals = [state for state in search.reached if self.graph.is_goal(state)]
-        first = search.foremost(goal for goal in goals if goal in search.frontier)
-        ends = [search.frontier[goal] for goal in first] or [search.reached[g] for g in goals]
-        return [list(node.route().states) for node in ends]
+        goals = search.foremost(filter(self.graph.is_goal, search.frontier))
+        self.routes = [list(search.frontier[goal].route().states) for goal in goals]
+        self.unfinished = bool(search.frontier) and not goals
+        if self.unfinished or goals and goals[0] not in search.foremost(search.frontier):
+            self.slips.append(self._wrong_choice(len(order) + 1, None))
 
     def _choose(self, step: int, state: State) -> None:
-        frontier = self.search.frontier
-        self._expand_omitted(state, [s for s in frontier if s in self.passed_over])
-        due = self._due()
-        excused = state in self.passed_over and state in frontier
-        if self.graph.is_goal(state) or not (excused or state in due):
-            self.slips.append(self._wrong_choice(step, state, due))
-            self.passed_over.update(due)
-        self._expand_omitted(state, due)
-        if state in frontier and not self.graph.is_goal(state):
-            self._expand(state)
-
-    def _expand(self, state: State) -> None:
-        self.search.expand(state)
-        if self.search.keeps_both:  # the state's next node is a fresh choice
-            self.passed_over.discard(state)
-
-    def _earned_by(self, step: int, steps: int) -> int:
-        if not self._is_finished():
-            return min(step, steps - 1) - len(self.slips)
-        # A search that leaves a better state waiting earns no more than it has written.
-        first = self.search.foremost(self.search.frontier)
-        cut_short = bool(first) and not self.graph.is_goal(first[0])
-        return min(step if cut_short else steps, steps - len(self.slips))
-
-    def _is_finished(self) -> bool:
-        due = self._due()
-        return not due or any(map(self.graph.is_goal, [*due, *self.passed_over]))
-
-    def _expand_omitted(self, state: State, suspects: list[State]) -> None:
-        """If `state` can only have come from a suspect, that was expanded and left off the list."""
-        search = self.search
-        for parent in suspects:
-            generated = search.frontier if search.keeps_both else search.reached
-            if (
-                state not in generated
-                and parent in search.frontier
-                and state in self.graph.successors[parent]
-            ):
-                self._expand(parent)
-
-    def _due(self) -> list[State]:
-        return self.search.foremost(s for s in self.search.frontier if s not in self.passed_over)
+        if state not in self.search.foremost(self.search.frontier) or self.graph.is_goal(state):
+            self.slips.append(self._wrong_choice(step, state))
+        if state in self.search.frontier and not self.graph.is_goal(state):
+            self.search.expand(state)
 
     def _is_tied(self, node: Node) -> bool:
         ranks = list(map(self.search.rank, self.search.waiting))
         return self.priority not in BY_AGE and ranks.count(self.search.rank(node)) > 1
 
-    def _wrong_choice(self, step: int, state: State, due: list[State]) -> Slip:
+    def _wrong_choice(self, step: int, state: State) -> Slip:
         search, why = self.search, WHY_NEXT[self.priority]
+        due = search.foremost(search.frontier)
         waiting = sorted(search.waiting, key=search.turn)
         shown = [self._with_priority(waiter) for waiter in waiting]
         text = f"At expansion {step}, the frontier holds {listed(shown or ['nothing'])}."

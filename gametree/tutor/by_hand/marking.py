@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from gametree.errors import GametreeError, brief, is_number, suggestion
 from gametree.notation.text import Text, is_numeral
 from gametree.tracing.value_text import number
-from gametree.tutor.mistakes import MISTAKES, explained
+from gametree.tracing.wording import plural
+from gametree.tutor.by_hand.slips import Tally
+from gametree.tutor.mistakes import likely_causes
 
 if TYPE_CHECKING:
     from gametree.tutor.by_hand.base import Question
@@ -31,8 +33,9 @@ class Slip(NamedTuple):
 class Marking:
     score: float
     slips: Sequence[Slip] = ()  # in the order of the search
-    mistake: str | None = None
+    causes: Sequence[str] = ()  # the known mistakes that would give this answer
     remark: str = ""
+    charged: int = 0  # how many slips cost marks
     out_of: int = OUT_OF
     unread: Sequence[str] = ()  # why each entry that cannot be read earned nothing
     question: "Question[Any] | None" = field(default=None, compare=False)  # set by Question.mark
@@ -41,34 +44,36 @@ class Marking:
     @classmethod
     def of(
         cls,
-        earned: float,
+        tally: Tally,
         slips: Sequence[Slip],
-        fitting: set[str],
+        causes: set[str],
         remark: str,
         unread: Sequence[str],
     ) -> "Marking":
-        """`fitting` are the mistakes that would give this answer. One is named only if alone."""
-        names = sorted(fitting) if slips else []
-        if names[1:]:
-            remark += "\nMore than one mistake would give this answer. See which is yours."
-            remark += "".join(f"\n{name}: {MISTAKES[name]}" for name in names)
-        mistake = names[0] if len(names) == 1 else None
-        return cls(floor(earned * 10 + 1e-9) / 10, slips, mistake, remark.strip(), unread=unread)
+        score, names = floor(tally.marks * 10 + 1e-9) / 10, sorted(causes) if slips else []
+        return cls(score, slips, names, remark, min(tally.slips, tally.steps), unread=unread)
+
+    @property
+    def mistake(self) -> str | None:
+        """The likely cause, if only one fits. A single slip is never taken for a mistake."""
+        return self.causes[0] if len(self.causes) == 1 and self.charged > 1 else None
+
+    @property
+    def advice(self) -> list[str]:
+        """The lines of the feedback that say nothing about marks."""
+        lines = [f"The first wrong step: {slip.explanation}" for slip in self.slips[:1]]
+        lines += likely_causes(self.causes, one_slip=self.charged < 2)
+        return [*lines, self.remark] if self.remark else lines
 
     def feedback(self, out_of: float) -> str:
         """Plain text, with the mark rescaled to that total."""
         score = round(self.score * out_of / self.out_of, 2)
-        lines = [f"{number(score)} out of {number(out_of)}."]
-        if self.score == self.out_of and not (self.slips or self.unread):
-            lines[0] += " All correct."
-        if self.slips:
-            lines.append(f"The first wrong step: {self.slips[0].explanation}")
-        if self.mistake:
-            lines.append(explained(self.mistake))
-        if len(self.slips) > 1:
-            more = "is 1 more" if len(self.slips) == 2 else f"are {len(self.slips) - 1} more"
-            lines.append(f"There {more} to put right.")
-        return "\n".join([*lines, self.remark]).strip()
+        headline = f"{number(score)} out of {number(out_of)}."
+        if self.charged:
+            headline += f" This is marked as {plural(self.charged, 'slip')}."
+        elif self.score == self.out_of and not (self.slips or self.unread):
+            headline += " All correct."
+        return "\n".join([headline, *self.advice])
 
     def __repr__(self) -> str:
         return self.feedback(self.out_of)

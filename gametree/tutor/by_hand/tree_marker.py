@@ -7,15 +7,10 @@ from gametree.games.tree import Tree
 from gametree.tracing.traces import Trace
 from gametree.tutor.by_hand.marking import Marking, close
 from gametree.tutor.by_hand.tree_answers import TreeAnswer, TreeForm
-from gametree.tutor.by_hand.tree_credit import Credit
+from gametree.tutor.by_hand.tree_slips import TreeSlips
 from gametree.tutor.by_hand.tree_working import Working
 from gametree.tutor.faulty_games import ModelSearch
 from gametree.tutor.mistakes import GameMistake, game_mistakes
-
-NOT_CARRIED = (
-    "Too little of this answer is worked out correctly from the leaves, so steps that follow "
-    "from a slip earn nothing."
-)
 
 
 class TreeMarker:
@@ -46,22 +41,15 @@ class TreeMarker:
 
     def mark(self, given: object) -> Marking:
         answer = self.form.read(given, self.pruned)
-        carried, earned = self._credit(answer)
+        found = TreeSlips(answer, self.right, self.truth)
+        working, tally = Working(self.form, found), found.tally
         if answer.pruned:  # a poor list of cuts must not spoil what would be earned with none
-            earned = max(earned, self._credit(answer._replace(pruned=set(), lists_pruned=False))[1])
-        working = Working(self.form, carried)
-        remark = working.remark
-        if earned < carried.marks and answer.claims:
-            remark = f"{NOT_CARRIED}\n{remark}"
+            unlisted = answer._replace(pruned=set(), lists_pruned=False)
+            tally = max(
+                tally, TreeSlips(unlisted, self.right, self.truth).tally, key=lambda t: t.marks
+            )
         mistakes = self._mistakes(answer, working)
-        return Marking.of(earned, working.slips, mistakes, remark, answer.unread)
-
-    def _credit(self, answer: TreeAnswer) -> tuple[Credit, float]:
-        """The credit with slips carried forward, and the marks earned."""
-        carried = Credit(answer, self.right, self.truth, carry=True)
-        if carried.is_working:
-            return carried, carried.marks
-        return carried, Credit(answer, self.right, self.truth, carry=False).marks
+        return Marking.of(tally, working.slips, mistakes, working.remark, answer.unread)
 
     def _mistakes(self, answer: TreeAnswer, working: Working) -> set[str]:
         if not answer.pruned and any(

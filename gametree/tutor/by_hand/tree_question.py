@@ -14,13 +14,10 @@ from gametree.tracing.value_text import number
 from gametree.tutor.by_hand.base import Question, Rules, SchemeRow, Worked
 from gametree.tutor.by_hand.drill_sheets import TreeSheet
 from gametree.tutor.by_hand.marking import Marking
+from gametree.tutor.by_hand.slips import SHORT, rule
 from gametree.tutor.by_hand.tree_marker import TreeMarker
+from gametree.tutor.by_hand.tree_slips import steps_in
 from gametree.views.pictures.drawing import draw
-
-SHARE = (
-    "An equal share for each node listed. Work that follows from a slip counts only if at "
-    "least a third of the lowest nodes listed are right, or just one node is wrong."
-)
 
 
 class TreeQuestion(Question[Tree]):
@@ -44,7 +41,7 @@ class TreeQuestion(Question[Tree]):
 
     @cached_property
     def trace(self) -> Trace:
-        keywords = {rule: self.rules[rule] for rule in self.algorithm.rules if rule in self.rules}
+        keywords = {name: self.rules[name] for name in self.algorithm.rules if name in self.rules}
         return trace(self.algorithm.function, self.subject, **keywords)
 
     def solve(self) -> dict[str, Any]:
@@ -112,20 +109,24 @@ class TreeQuestion(Question[Tree]):
 
     @property
     def scheme(self) -> list[SchemeRow]:
-        form, rounded = self.marker.form, f"{SHARE} Two decimal places are enough."
-        if not form.move_part:
-            return [SchemeRow(10, self.values, rounded)]
-        move = (
-            f"Move: to {self._printed(self.key[form.move_part])}",
-            "Or the best move by their own values.",
+        form, steps = self.marker.form, steps_in(self.marker.right)
+        answer = [self.values]
+        how = "A slip is a wrong or missing value or move. Two decimal places are enough."
+        if form.pruned_part:
+            pruned = ", ".join(map(self._printed, self.key[form.pruned_part]))
+            answer.append(f"Pruned leaves: {pruned or 'none'}")
+            how = (
+                "A slip is a wrong or missing value or move, or a node whose cut is wrong or "
+                "missed. A bound may be given as its number alone. A value at a pruned node costs "
+                "nothing. If the pruned leaves are not given, every cut is missed, and that is one "
+                "slip in a cut more. Never give less than that would earn."
+            )
+        if form.move_part:
+            answer.append(f"Move: to {self._printed(self.key[form.move_part])}")
+        cuts = (
+            " A slip in a cut costs a full quarter." if form.pruned_part and steps > SHORT else ""
         )
-        if not self.algorithm.prunes:
-            return [SchemeRow(8, self.values, rounded), SchemeRow(2, *move)]
-        bounds = (
-            f"{SHARE} A bound may be given as its number alone. A node that their own cut skips "
-            "earns its share if the value at the cut does. A value at a pruned node costs nothing."
-        )
-        return [self._cuts_row(), SchemeRow(4, self.values, bounds), SchemeRow(1, *move)]
+        return [SchemeRow(10, ". ".join(answer), f"{how} {rule(steps)}{cuts}")]
 
     @property
     def values(self) -> str:
@@ -137,22 +138,6 @@ class TreeQuestion(Question[Tree]):
             for name, entry in nodes.items()
         )
         return ", ".join(pair.replace(" ", "\N{NO-BREAK SPACE}") for pair in pairs)
-
-    def _cuts_row(self) -> SchemeRow:
-        pruned = self.key[self.marker.form.pruned_part]
-        if not pruned:
-            how = (
-                "For saying so, give the same share of these marks as the values earn. Take off "
-                f"1/{len(self.marker.right.read)} of that for each leaf wrongly pruned."
-            )
-            return SchemeRow(5, "No leaf is pruned.", how)
-        how = (
-            "An equal share for each cut, split among its leaves. Take off "
-            f"1/{len(self.marker.right.read)} of these marks for each leaf wrongly pruned, down "
-            "to 0. If more than two thirds of the leaves that should be read are wrongly pruned, "
-            "nothing follows through. Never give a lower total than with this list left blank."
-        )
-        return SchemeRow(5, f"Pruned leaves: {', '.join(map(self._printed, pruned))}", how)
 
     def _printed(self, name: str | int) -> str:
         """Where the question asks for places, each leaf has its place and its value."""

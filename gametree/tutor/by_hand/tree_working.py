@@ -9,15 +9,15 @@ from gametree.tracing.value_text import number, odds
 from gametree.tracing.wording import listed
 from gametree.tutor.by_hand.marking import Slip, close
 from gametree.tutor.by_hand.tree_answers import Claim, TreeForm
-from gametree.tutor.by_hand.tree_credit import Credit
+from gametree.tutor.by_hand.tree_slips import TreeSlips
 
 
 class Working:
-    """Goes through the tree as the student did. `credit` says which entries are right."""
+    """Goes through the tree as the student did. `found` says which entries are wrong."""
 
-    def __init__(self, form: TreeForm, credit: Credit) -> None:
-        self.names, self.credit, self.backwards = form.names, credit, form.backwards
-        self.answer, self.right, self.truth = credit.answer, credit.right, credit.truth
+    def __init__(self, form: TreeForm, found: TreeSlips) -> None:
+        self.names, self.faults, self.backwards = form.names, found.faults, form.backwards
+        self.answer, self.right, self.truth = found.answer, found.right, found.truth
         self.slips: list[Slip] = []
         self.used_unread_leaf = self.took_a_bound_for_a_tie = False
         self.remark = ""
@@ -25,10 +25,12 @@ class Working:
         self.backed_up: dict[TreeNode, Claim] = {}
         root = form.tree.initial
         self._visit(root, -inf, inf)
-        if form.pruned_part and not (self.answer.lists_pruned or self.count("pruned")):
+        if found.tally.major and not self.count("pruned"):
             text = "The pruned leaves are not given. If there are none, write []."
+            if self.answer.lists_pruned:
+                text = "The pruned leaves do not agree with the values that you wrote."
             self.slips.append(Slip("pruned", root, text, "Which leaves are never read?"))
-        if form.move_part and not credit.right_move:
+        if ("move", root) in self.faults:
             self._explain_move(root)
 
     def count(self, part: str) -> int:
@@ -37,7 +39,7 @@ class Working:
     def _visit(self, node: TreeNode, alpha: float, beta: float) -> Claim:
         if not node.children:
             return self.backed_up.setdefault(node, Claim(node.value))
-        window, cut_judged = (alpha, beta), not self.credit.readings.lost_on_cuts
+        window, cut_judged = (alpha, beta), ("pruned", node) not in self.faults
         read: list[Claim] = []
         for child in node.children:
             skipped, shut = (
@@ -64,9 +66,7 @@ class Working:
         self, node: TreeNode, child: TreeNode, shut: bool, alpha: float, beta: float
     ) -> None:
         here, rest = self.names[node], node.children[node.children.index(child) :]
-        visited = self.right.values
-        as_in_key = all(self.answer.skips(c) == (c not in visited) for c in node.children)
-        if shut and all(map(self.answer.skips, rest)) or as_in_key or node not in visited:
+        if shut and all(map(self.answer.skips, rest)):
             return
         window = f"α = {number(alpha)} and β = {number(beta)}"
         before = f"At {here}, before {self._called(child)}"
@@ -97,11 +97,11 @@ class Working:
         if not read:  # every leaf of the tree is pruned, which is the slip
             return Claim(self.right.value)
         due, reason = self._due(node, read)
-        if node in self.credit.right_values:
+        if ("value", node) not in self.faults:
             if claim and due.sign and not claim.sign and len(read) < len(node.children):
                 note = f"Note that {here} was cut, so {claim} is only a bound: {due.sign} {claim}."
                 self.remark = self.remark or ("" if self.slips else note)
-        elif node in self.right.values:
+        else:
             self._explain_value(node, claim, due, reason)
         if claim is None or self.right.prunes and close(claim.value, due.value):
             return due  # 0.33 must still tie with a third

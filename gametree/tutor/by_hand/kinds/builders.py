@@ -4,6 +4,7 @@ Marks depend on the subject that a seed gives, so nothing here may change. Golde
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from gametree.errors import GametreeError
@@ -49,8 +50,11 @@ def build_deepening(level: int, dice: Dice) -> Graph:
 
     def suits(graph: Graph) -> bool:
         run, (fewest, most), cheapest = Passes(graph, False), DEEPENING_VISITS[level], ucs(graph)
-        repeats = any(len(set(each.visited)) < len(each.visited) for each in run.passes)
-        dearer = cheapest is not None and run.visits[-1].g > cheapest.cost
+        repeats = any(
+            len({node.state for node in each.visited}) < len(each.visited) for each in run.passes
+        )
+        cost = sum(graph.successors[a][b] for a, b in pairwise(run.route))
+        dearer = cheapest is not None and cost > cheapest.cost
         return fewest <= len(run.visits) <= most and repeats and dearer
 
     return next(filter(suits, _graphs(level, dice, informed=False)))

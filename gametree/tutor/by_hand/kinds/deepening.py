@@ -17,20 +17,22 @@ from gametree.tutor.by_hand.kinds.parts import (
     PartsQuestion,
     first_difference,
     plain,
-    share_in_order,
 )
-from gametree.tutor.by_hand.kinds.passes import Arrival, Passes
+from gametree.tutor.by_hand.kinds.passes import MOST_VISITS, Arrival, Passes, as_fraction
 from gametree.tutor.by_hand.marking import read_list, read_number
+from gametree.tutor.by_hand.slips import corrections
 
-IN_ORDER = (
-    "Count the most entries that agree with these in order, skipping any others. Divide by {}, or "
-    "by the number of their entries if that is more."
-)
 NO_ROUTE = re.compile(r"\W*(none|no route|no path|no solution|fail(s|ure)?)?\W*", re.I)
 
 
 class DeepeningQuestion(PartsQuestion[Graph]):
     typing = 'Write the passes as "S; S A B", or each on its own line, and the route as "S A G".'
+    how = (
+        "Count the states and bounds to add, remove, change or move. Each is a slip, and so is a "
+        "wrong or missing route. If the whole answer follows from one wrong number, or from one "
+        "node that is overlooked or tried out of turn, that is one slip."
+    )
+    all_major = True  # passes repeat each other, so even a wrong method gets most entries right
     working_lines = 4
 
     def __init__(self, kind: str, subject: Graph, rules: Rules | None = None) -> None:
@@ -44,6 +46,11 @@ class DeepeningQuestion(PartsQuestion[Graph]):
         if self.informed:
             self.typing = f'Write the bounds as "4, 7". {self.typing}'
         self.run = Passes(subject, self.informed, self.rules.get("ties", "fifo"))
+        if len(self.run.visits) > MOST_VISITS:
+            raise GametreeError(
+                f"This search visits over {MOST_VISITS} nodes, which is too many to work by hand. "
+                "Use a smaller graph, or a start nearer to the goal."
+            )
         if not self.run.passes:
             raise GametreeError("h is infinite at the start, so IDA* makes no pass. Lower it.")
 
@@ -67,22 +74,40 @@ class DeepeningQuestion(PartsQuestion[Graph]):
         passes = [[visit.state for visit in each.visited] for each in run.passes]
         shown = "; ".join(" ".join(map(str, states)) for states in passes)
         hint = "Draw each pass as a tree. Each starts afresh, and remembers only its current path."
-        how, marks = IN_ORDER.format(len(run.visits)), 5 if self.informed else 8
+        steps = len(run.visits)
         lines = max(6, len(passes))  # more than most need, so as not to tell how many there are
         route = " → ".join(map(str, run.route)) or "none"
         last = "Which path is the search on when it stops?"
         parts = [
-            Part("passes", "Passes", marks, passes, shown, self._passes_credit, hint, how, lines),
-            Part("route", "Route", 2, run.route, route, self._route_credit, last),
+            Part("passes", "Passes", steps, passes, shown, self._passes_credit, hint, lines),
+            Part("route", "Route", 1, run.route, route, self._route_credit, last),
         ]
         if self.informed:
             bounds = list(map(plain, run.bounds))
-            shown, how = ", ".join(map(number, bounds)), IN_ORDER.format(len(bounds))
+            shown = ", ".join(map(number, bounds))
             hint = "Begin with f at the start. After each pass, look at the f of what it cut off."
             parts.insert(
-                0, Part("bounds", "Bounds", 3, bounds, shown, self._bounds_credit, hint, how)
+                0, Part("bounds", "Bounds", len(bounds), bounds, shown, self._bounds_credit, hint)
             )
         return parts
+
+    def followed_through(self, given: Mapping[str, Any], slips: dict[str, int]) -> int:
+        """1 if a search with one slip in it gives the whole answer."""
+        count, run = sum(slips.values()), self.run
+        if count < 2 or len(given) < len(self.parts):
+            return count
+        states, bounds = self._read_states(given["passes"]), _read_bounds(given.get("bounds", []))
+        answer = states, bounds, self._read_route(given["route"])
+        step = first_difference(states, list(map(str, run.visits)))
+        last = sum(len(node.path) == 1 for node in run.visits[: step + 1]) - 1
+        if self.informed:
+            last = min(last, first_difference(bounds, list(map(plain, run.bounds))))
+        for change in dict.fromkeys(run.possible_slips(last, list(map(as_fraction, bounds)))):
+            own = Passes(self.subject, self.informed, run.ties, change, states)
+            own_bounds = list(map(plain, own.bounds)) if self.informed else []
+            if (list(map(str, own.visits)), own_bounds, list(map(str, own.route))) == answer:
+                return 1
+        return count
 
     @property
     def worked(self) -> Worked:
@@ -92,7 +117,7 @@ class DeepeningQuestion(PartsQuestion[Graph]):
             lines.append(
                 f"{self._title(index)} visits {', '.join(map(self._noted, each.visited))}."
             )
-            if each.cut_off:
+            if self.informed and each.cut_off:
                 lines[-1] += f" It cuts off {listed(map(self._noted, each.cut_off))}."
         return Worked([self.figure], [*lines, self._ending()])
 
@@ -115,24 +140,24 @@ class DeepeningQuestion(PartsQuestion[Graph]):
                     f"{title} visits {', '.join(right[starts[-1] : step])}, and then "
                     f"{self._noted(due)}, from {due.path[-2]}. {wrote}"
                 )
-        return Credit(share_in_order(theirs, right), fault)
+        return Credit(corrections(theirs, right), fault)
 
     def _bounds_credit(self, given: Any) -> Credit:
-        theirs = [plain(read_number(bound, "bounds")) for bound in read_list(given, "bounds")]
+        theirs = _read_bounds(given)
         right = list(map(plain, self.run.bounds))
         index = first_difference(theirs, right)
         fault = f"The last bound is {number(right[-1])}, but your list goes on."
         if index < len(right):
             wrote = f"You wrote {number(theirs[index])}." if theirs[index:] else "You stop short."
             fault = f"{self._why_bound(index)} {wrote}"
-        return Credit(share_in_order(theirs, right), fault)
+        return Credit(corrections(theirs, right), fault)
 
     def _route_credit(self, given: Any) -> Credit:
         right = list(map(str, self.run.route))
-        says_none = NO_ROUTE.fullmatch(str(given))
-        return Credit(
-            float(([] if says_none else self._read_states(given)) == right), self._ending()
-        )
+        return Credit(int(self._read_route(given) != right), self._ending())
+
+    def _read_route(self, given: Any) -> list[str]:
+        return [] if NO_ROUTE.fullmatch(str(given)) else self._read_states(given)
 
     def _read_states(self, given: Any) -> list[str]:
         """A word that is no state stays in the list, and so is just one wrong entry."""
@@ -159,7 +184,7 @@ class DeepeningQuestion(PartsQuestion[Graph]):
         bound = number(plain(self.run.bounds[index]))
         if not index:
             return f"The first bound is f at the start, which is {bound}."
-        lowest = min(self.run.passes[index - 1].cut_off, key=self.run.f)
+        lowest = min(self.run.passes[index - 1].cut_off, key=lambda node: node.f)
         return (
             f"Pass {index} cut off no f lower than {bound}, at {lowest}, so that is the next bound."
         )
@@ -178,7 +203,7 @@ class DeepeningQuestion(PartsQuestion[Graph]):
     def _noted(self, arrival: Arrival) -> str:
         if not self.informed:
             return f"{arrival} (depth {len(arrival.path) - 1})"
-        terms = arrival.g, self.subject.heuristic(arrival.state), self.run.f(arrival)
+        terms = arrival.g, self.subject.heuristic(arrival.state), arrival.f
         return "{} ({} + {} = {})".format(arrival, *(number(plain(term)) for term in terms))
 
     def _neighbours(self) -> str:
@@ -196,3 +221,7 @@ def _flattened(given: Any, depth: int = 0) -> str:
         inner = (_flattened(item, depth + 1) for item in items)
         return "\n".join(inner) if isinstance(items, list) else f"({', '.join(inner)})"
     return str(given)
+
+
+def _read_bounds(given: Any) -> list[float]:
+    return [plain(read_number(bound, "bounds")) for bound in read_list(given, "bounds")]

@@ -1,7 +1,7 @@
 """Is h admissible, is it consistent, and for which values of h(B)?"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import copy
 from functools import partial
 from math import inf
@@ -16,7 +16,7 @@ from gametree.paths.search import ucs
 from gametree.tracing.value_text import number
 from gametree.tutor.by_hand.base import Rules, Worked
 from gametree.tutor.by_hand.kinds.parts import Credit, Part, PartsQuestion, plain
-from gametree.tutor.by_hand.kinds.ranges import HOW, NOTHING, Range, range_credit
+from gametree.tutor.by_hand.kinds.ranges import HOW, NOTHING, Range, range_credit, read_range
 from gametree.tutor.by_hand.marking import spelling
 
 ALLOWED = Range(0, inf)
@@ -30,6 +30,10 @@ class HeuristicQuestion(PartsQuestion[Graph]):
     """The rule `state` says whose h varies. Without it: B, unless only another can mend h."""
 
     typing = 'Write "yes" or "no", and a range as "2 <= h <= 5", "h <= 5" or "none".'
+    how = (
+        "A wrong yes or no is a slip, unless it follows from their own range. "
+        f"{HOW} A lower limit of 0 may be left out."
+    )
 
     def __init__(self, kind: str, subject: Graph, rules: Rules | None = None) -> None:
         super().__init__(kind, subject, rules)
@@ -74,6 +78,14 @@ class HeuristicQuestion(PartsQuestion[Graph]):
             *(self._range_part(quality, of(self.state)) for quality, of in ranges.items()),
         ]
 
+    def followed_through(self, given: Mapping[str, Any], slips: dict[str, int]) -> int:
+        for quality in HINTS:
+            if quality in given and slips[f"{quality}_for"] == 1:
+                own = read_range(given[f"{quality}_for"], self.name)
+                if _read_yes(given[quality], quality) == own.holds(self._drawn):
+                    slips[quality] = 0
+        return sum(slips.values())
+
     @property
     def worked(self) -> Worked:
         state, name = self.state, self.name
@@ -98,7 +110,7 @@ class HeuristicQuestion(PartsQuestion[Graph]):
 
         def credit(given: Any) -> Credit:
             said = _read_yes(given, quality)
-            return Credit(float(said == right), f"As drawn, {self._why(quality, self._drawn)}")
+            return Credit(int(said != right), f"As drawn, {self._why(quality, self._drawn)}")
 
         word, hint = "yes" if right else "no", HINTS[quality].format("each state")
         return Part(quality, f"{quality.title()} as drawn", 1, word, word, credit, hint)
@@ -111,9 +123,8 @@ class HeuristicQuestion(PartsQuestion[Graph]):
             range_credit, right=right, name=self.name, why=why, allowed=ALLOWED
         )
         label, hint = f"{quality.title()} for", HINTS[quality].format(self.state)
-        how = f"{HOW}. A lower limit of 0 may be left out, and earns nothing alone."
         typed, shown = right.typed(self.name), right.written(self.name)
-        return Part(f"{quality}_for", label, 4, typed, shown, credit, hint, how)
+        return Part(f"{quality}_for", label, 2, typed, shown, credit, hint)
 
     def _conclusion(self, quality: str, right: Range) -> str:
         if right != NOTHING:

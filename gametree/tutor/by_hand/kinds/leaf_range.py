@@ -28,6 +28,7 @@ class LeafRangeQuestion(PruningQuestion):
     `branch`, it is the last cut that x decides.
     """
 
+    how = HOW
     typing = 'Write the range as "x >= 4", "x < -2", "all" or "none".'
 
     def __init__(self, kind: str, subject: Tree, rules: Rules | None = None) -> None:
@@ -71,7 +72,7 @@ class LeafRangeQuestion(PruningQuestion):
         credit = partial(range_credit, right=self.right, name="x", why=self._why, allowed=Range())
         hint = "Write α and β in terms of x, as they stand just before the marked branch."
         typed, shown = self.right.typed("x"), self.right.written("x")
-        return [Part("pruned_for", "Pruned for", 10, typed, shown, credit, hint, f"{HOW}.")]
+        return [Part("pruned_for", "Pruned for", 2, typed, shown, credit, hint)]
 
     @property
     def worked(self) -> Worked:

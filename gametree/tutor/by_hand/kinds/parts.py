@@ -1,29 +1,29 @@
-"""A question in parts. Each is marked alone, so nothing written in one costs marks in another."""
+"""A question in parts. The slips in all of its parts are counted together."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from gametree.tutor.by_hand.base import Question, SchemeRow, Subject
 from gametree.tutor.by_hand.marking import Entries, Marking, Slip
+from gametree.tutor.by_hand.slips import Tally, rule
 
 
 class Credit(NamedTuple):
-    share: float  # of the part's marks
-    fault: str = ""  # what is wrong, unless the share is 1
+    slips: int
+    fault: str = ""  # what is wrong, if there are any
 
 
 class Part(NamedTuple):
     name: str  # in the answer's dict
     label: str  # on the paper and in the drill
-    marks: int
+    steps: int  # a blank part has this many slips, and no entry has more
     right: Any  # as a student could type it
     shown: str  # as the key prints it
     credit: Callable[[Any], Credit]  # raises GametreeError if the entry cannot be read
     hint: str
-    how: str = "All or nothing."  # what `credit` does, for someone marking on paper
     lines: int = 1
 
 
@@ -43,11 +43,20 @@ class FormSheet:
 
 class PartsQuestion(Question[Subject]):
     typing: str  # how to write the entries
+    how: str  # what counts as a slip, for someone marking on paper
+    all_major = False  # whether each slip costs a quarter, however many steps there are
     working_lines = 6
 
     @abstractmethod
     def ask(self) -> list[Part]:
-        """The parts, whose marks add up to 10."""
+        """The parts, in the order in which they are answered."""
+
+    def followed_through(self, given: Mapping[str, Any], slips: dict[str, int]) -> int:
+        """How many slips to charge, when those that follow from another are left out.
+
+        `given` holds the entries that can be read, and `slips` each part's count against the key.
+        """
+        return sum(slips.values())
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -58,13 +67,25 @@ class PartsQuestion(Question[Subject]):
 
     def judge(self, answer: object) -> Marking:
         entries = Entries(answer, [part.name for part in self.parts])
-        earned, slips = 0.0, []
+        by_name = {part.name: part for part in self.parts}
+        read = {
+            name: entries.read(name, lambda given, n: by_name[n].credit(given)) for name in by_name
+        }
+        counts, slips = {}, []
         for part in self.parts:
-            share, fault = _credit(part, entries)
-            earned += part.marks * share
-            if share < 1:
-                slips.append(Slip(part.name, None, fault, part.hint))
-        return Marking.of(earned, slips, set(), "", entries.unread)
+            fault = "cannot be read" if part.name in entries.given else "is blank"
+            credit = read[part.name] or Credit(part.steps, f"“{part.label}” {fault}.")
+            counts[part.name] = min(credit.slips, part.steps)
+            if credit.slips:
+                slips.append(Slip(part.name, None, credit.fault, part.hint))
+        given = {name: entry for name, entry in entries.given.items() if read[name]}
+        count = self.followed_through(given, counts) if slips else 0
+        tally = Tally(count, self.steps, count if self.all_major else 0)
+        return Marking.of(tally, slips[:count], set(), "", entries.unread)
+
+    @property
+    def steps(self) -> int:
+        return sum(part.steps for part in self.parts)
 
     def sheet(self) -> FormSheet:
         fields = [{"name": p.name, "label": p.label, "lines": p.lines} for p in self.parts]
@@ -77,7 +98,8 @@ class PartsQuestion(Question[Subject]):
 
     @property
     def scheme(self) -> list[SchemeRow]:
-        return [SchemeRow(p.marks, f"{p.label}: {p.shown}", p.how) for p in self.parts]
+        answer = ". ".join(f"{part.label}: {part.shown}" for part in self.parts)
+        return [SchemeRow(10, answer, f"{self.how} {rule(self.steps, self.all_major)}")]
 
     @property
     def blanks(self) -> list[str]:
@@ -86,25 +108,6 @@ class PartsQuestion(Question[Subject]):
             lines.append(f"{part.label}:")
             lines += [""] * (part.lines - 1)
         return lines
-
-
-def _credit(part: Part, entries: Entries) -> Credit:
-    def read(given: Any, _name: str) -> Credit:
-        return part.credit(given)
-
-    fault = "cannot be read" if part.name in entries.given else "is blank"
-    credit = entries.read(part.name, read)
-    return credit or Credit(0, f"“{part.label}” {fault}.")
-
-
-def share_in_order(given: Sequence[object], right: Sequence[object]) -> float:
-    """The most entries that the two have in the same order, out of the length of the longer."""
-    common = [0] * (len(right) + 1)
-    for entry in given:
-        before = common.copy()
-        for i, due in enumerate(right):
-            common[i + 1] = before[i] + 1 if entry == due else max(common[i], before[i + 1])
-    return common[-1] / max(len(given), len(right))
 
 
 def first_difference(given: Sequence[object], right: Sequence[object]) -> int:

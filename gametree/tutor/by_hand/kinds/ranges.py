@@ -12,8 +12,8 @@ from gametree.tutor.by_hand.kinds.parts import Credit, plain
 from gametree.tutor.by_hand.marking import read_number
 
 HOW = (
-    "Three quarters if the only fault is < for ≤, or the reverse. Otherwise half if the lower or "
-    "the upper limit is the right number"
+    "A range is two steps, its lower and its upper limit. A wrong limit is a slip, and so is < for "
+    "≤ or the reverse. A range that lacks a limit, or has no number right, is two slips."
 )
 NUMBER = r"[-+]?(?:inf|\d*\.?\d+(?:/\d+)?)"
 SPELLINGS = {  # in the order applied
@@ -73,16 +73,17 @@ def samples(limits: Iterable[float]) -> list[float]:
 def range_credit(
     given: Any, right: Range, name: str, why: Callable[[float], str], allowed: Range
 ) -> Credit:
-    """`why` says what happens at one value. A limit of `allowed` is given, so it earns nothing."""
+    """`why` says what happens at one value. Values outside `allowed` are ignored."""
     theirs = read_range(given, name).within(allowed)
     tried = samples([*theirs[:2], *right[:2]])
     wrong = [value for value in tried if theirs.holds(value) != right.holds(value)]
     if not wrong:
-        return Credit(1)
-    found = any(theirs[end] == right[end] != allowed[end] for end in (0, 1))
-    share = 0.75 if theirs[:2] == right[:2] else 0.5 if found else 0
+        return Credit(0)
+    found = any(theirs[end] == right[end] and isfinite(right[end]) for end in (0, 1))
+    lacking = any(isfinite(right[end]) and not isfinite(theirs[end]) for end in (0, 1))
+    slips = sum(theirs[end::2] != right[end::2] for end in (0, 1)) if found and not lacking else 2
     verb = "includes" if theirs.holds(wrong[0]) else "leaves out"
-    return Credit(share, f"Your range {verb} {name} = {number(wrong[0])}. {why(wrong[0])}")
+    return Credit(slips, f"Your range {verb} {name} = {number(wrong[0])}. {why(wrong[0])}")
 
 
 def read_range(given: Any, name: str) -> Range:

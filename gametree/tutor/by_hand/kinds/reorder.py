@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -22,11 +22,18 @@ from gametree.tutor.by_hand.tree_answers import leaves_under
 from gametree.views.pictures.drawing import draw
 
 Plan = tuple[int, dict[TreeNode, Sequence[TreeNode]]]  # the leaves read, under these orders
+ORDER_STEPS = 4
 MOST_READINGS = 50  # of one answer, where equal leaves allow several
 
 
 class ReorderQuestion(PruningQuestion):
     typing = 'List every leaf of your tree from the left, as in "5, 8, 2, 9". Brackets may stay in.'
+    how = (
+        "Any order that prunes the most is right. The order counts as four steps. It is one slip "
+        "if moving one child would put it right, unless it is the tree as drawn. Otherwise it is "
+        "two if it prunes more than the tree as drawn, and four if not. A wrong number is a slip, "
+        "unless it is right for their own order."
+    )
     working_lines = 9  # room to redraw the tree
 
     @cached_property
@@ -49,24 +56,25 @@ class ReorderQuestion(PruningQuestion):
         )
 
     def ask(self) -> list[Part]:
-        most, drawn, row = self.pruned(self.best), self.pruned({}), self._row(self.root)
-        how = f"Or any other order that prunes {most}."
-        if most - drawn > 1:
-            how += (
-                f" Otherwise 1/{most - drawn} of these marks for each leaf pruned beyond {drawn}."
-            )
+        most, row = self.pruned(self.best), self._row(self.root)
         hint = "Work out each node's minimax value. Which child would its player want seen first?"
 
         def count_credit(given: Any) -> Credit:
-            count = read_number(re.sub(r"\s*lea(f|ves).*", "", str(given)), "pruned")
+            count = _read_count(given)
             fault = f"The best order prunes {plural(most, 'leaf', 'leaves')}, not {number(count)}."
-            return Credit(float(count == most), fault)
+            return Credit(int(count != most), fault)
 
         shown, recount = ", ".join(map(number, row)), "Run alpha-beta on your tree, and count."
         return [
-            Part("leaves", "Leaves, from the left", 8, row, shown, self._credit, hint, how),
-            Part("pruned", "Number pruned", 2, most, str(most), count_credit, recount),
+            Part("leaves", "Leaves, from the left", ORDER_STEPS, row, shown, self._credit, hint),
+            Part("pruned", "Number pruned", 1, most, str(most), count_credit, recount),
         ]
+
+    def followed_through(self, given: Mapping[str, Any], slips: dict[str, int]) -> int:
+        orders = self._kindest(self._read(given["leaves"])) if "leaves" in given else None
+        if orders and "pruned" in given and _read_count(given["pruned"]) == self.pruned(orders):
+            return slips["leaves"]
+        return sum(slips.values())
 
     @property
     def worked(self) -> Worked:
@@ -116,19 +124,26 @@ class ReorderQuestion(PruningQuestion):
         due, theirs = _bag(self.root), Counter(row)
         if missing := due - theirs:
             names = listed(map(number, missing.elements()))
-            return Credit(0, f"Your list lacks {names}. Give every leaf, pruned or not.")
+            return Credit(ORDER_STEPS, f"Your list lacks {names}. Give every leaf, pruned or not.")
         if surplus := theirs - due:
-            return Credit(0, f"Your list has a {number(next(iter(surplus)))} too many.")
-        readings = islice(self._readings(self.root, row), MOST_READINGS)
-        pruned = max(map(self.pruned, readings), default=None)
-        if pruned is None:
+            return Credit(ORDER_STEPS, f"Your list has a {number(next(iter(surplus)))} too many.")
+        orders = self._kindest(row)
+        if orders is None:
             return Credit(
-                0, "No reordering gives your list. The leaves under a node stay together."
+                ORDER_STEPS, "No reordering gives your list. The leaves under a node stay together."
             )
-        most, drawn = self.pruned(self.best), self.pruned({})
-        share = 1 if pruned == most else max(0, pruned - drawn) / max(1, most - drawn)
+        pruned, most = self.pruned(orders), self.pruned(self.best)
+        slips = 0 if pruned == most else 2 if pruned > self.pruned({}) else ORDER_STEPS
+        copied = row == [leaf.value for leaf in leaves_under(self.root)]
+        if slips and not copied and most in map(self.pruned, _one_move_from(orders)):
+            slips = 1
         count = plural(pruned, "leaf", "leaves")
-        return Credit(share, f"Your order prunes {count}, and another order prunes more.")
+        return Credit(slips, f"Your order prunes {count}, and another order prunes more.")
+
+    def _kindest(self, row: list[float]) -> Orders | None:
+        """Of the reorderings that give this row, the one that prunes the most."""
+        readings = self._readings(self.root, row) if Counter(row) == _bag(self.root) else ()
+        return max(islice(readings, MOST_READINGS), key=self.pruned, default=None)
 
     def _read(self, given: Any) -> list[float]:
         """The names of inner nodes are passed over."""
@@ -162,6 +177,18 @@ class ReorderQuestion(PruningQuestion):
                 for inside in self._readings(child, row[:size]):
                     for rest, orders in self._fillings(others, row[size:]):
                         yield [child, *rest], {**inside, **orders}
+
+
+def _read_count(given: Any) -> float:
+    return read_number(re.sub(r"\s*lea(f|ves).*", "", str(given)), "pruned")
+
+
+def _one_move_from(orders: Orders) -> Iterator[Orders]:
+    for node, children in orders.items():
+        for child in children:
+            others = [other for other in children if other is not child]
+            for place in range(len(children)):
+                yield {**orders, node: [*others[:place], child, *others[place:]]}
 
 
 def _first(child: TreeNode, children: list[TreeNode]) -> list[TreeNode]:
