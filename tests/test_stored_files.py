@@ -109,13 +109,16 @@ def test_a_folder_of_marks_from_1_1_carries_on(desk_of_1_1, ledger_is_lost):
     assert [[row[c] for c in typed] for row in desk.sheet()] == [
         [row[c] for c in typed] for row in stored
     ]
-    assert [row["total"] for row in desk.sheet()] == ["17.6", "0", "17.5", "19.5", "16.5", "11"]
+    assert [row["total"] for row in desk.sheet()] == ["17.5", "0", "17.5", "19.5", "16.5", "11"]
     status = desk.column("status")
-    assert status["003"] == "asked for an extension" and "resubmitted: " in status["002"]
+    assert (
+        status["003"] == "asked for an extension; regraded: trace-1 was 1.6"
+        and "resubmitted: " in status["002"]
+    )
     assert [line.split(",")[-1] for line in desk.text("upload.csv").split("\n")[2:-1]] == [
         "19.5",
         "16.5",
-        "17.6",
+        "17.5",
         "11",
     ]
     assert "3-4 lines" in desk.text("feedback/001.html")

@@ -90,7 +90,7 @@ def test_code_that_failed_is_named_with_its_place(troubled):
 def test_doubtful_hand_traces_are_flagged(troubled):
     first, second = (troubled[1][part] for part in ("trace-1", "trace-2"))
     assert second["share"] == 1 and "trace_2 is computed by code in cell 12" in troubled[0].flags
-    assert first["share"] == 0.8 and "trace-1 would earn 2" in first["flags"][0]
+    assert first["share"] == 0.75 and "trace-1 would earn 2" in first["flags"][0]
 
 
 def section(page, name):
@@ -99,7 +99,7 @@ def section(page, name):
 
 
 def test_the_page_has_one_scale_the_key_and_the_comment(assignment, troubled):
-    row = {"student": "s2", "trace-1": "1,6", "total": "4", "adjustment": "-1"}
+    row = {"student": "s2", "trace-1": "1,5", "total": "4", "adjustment": "-1"}
     row |= {"Comment": "See *me* <i>", "notes": "private"}
     page = student_page(assignment, *troubled, row)
     trace = section(page, "trace-1")
@@ -108,8 +108,8 @@ def test_the_page_has_one_scale_the_key_and_the_comment(assignment, troubled):
     assert troubled[1]["trace-1"]["trace"]["picture"] in page
     assert "See <em>me</em> &lt;i&gt;" in page and "private" not in page
     assert "4 out of 20" in page and "adjustment: -1" in page and "as set by" in page
-    page = student_page(assignment, *troubled, row | {"total": "0,6", "status": "crash in a cell"})
-    assert "Marks so far: <b>0,6 out" in page and "Note: crash in a cell" in page
+    page = student_page(assignment, *troubled, row | {"total": "0,5", "status": "crash in a cell"})
+    assert "Marks so far: <b>0,5 out" in page and "Note: crash in a cell" in page
 
 
 def test_an_overruled_mark_is_not_contradicted(assignment, troubled):

@@ -29,7 +29,7 @@ def test_no_module_singles_out_an_algorithm_by_name():
     # The public names, the classic exam question, and the table of kinds of question.
     assert naming - {"algorithms.py"} <= {
         "__init__.py",
-        "teaching/exam_pages.py",
+        "teaching/exams/pages.py",
         "tutor/by_hand/questions.py",
     }
 
