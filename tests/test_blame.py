@@ -82,6 +82,56 @@ def never_remembers(problem):
     return None
 
 
+def bare_base_case(game, state):
+    if game.is_terminal(state):
+        return game.utility(state)
+    scored = [(bare_base_case(game, game.result(state, a))[0], a) for a in game.actions(state)]
+    return (max if game.to_move(state) == gt.MAX else min)(scored, key=lambda pair: pair[0])
+
+
+def two_bare_base_cases(game, state):
+    def high(s):
+        if game.is_terminal(s):
+            return game.utility(s)
+        return max((low(game.result(s, a))[0], a) for a in game.actions(s))
+
+    def low(s):
+        if game.is_terminal(s):
+            return game.utility(s)
+        return min((high(game.result(s, a))[0], a) for a in game.actions(s))
+
+    return (high if game.to_move(state) == gt.MAX else low)(state)
+
+
+def admits_once(problem):
+    tickets, best = count(1), {problem.initial: 0}
+    heap = [(0, 0, [problem.initial])]
+    while heap:
+        g, _, route = heapq.heappop(heap)
+        state = route[-1]
+        if problem.is_goal(state):
+            return route
+        for child, cost in paths.neighbours(problem, state):
+            if child not in best:
+                best[child] = g + cost
+                heapq.heappush(heap, (g + cost, next(tickets), [*route, child]))
+    return None
+
+
+@pytest.mark.parametrize(
+    ("function", "task", "line"),
+    [
+        (bare_base_case, "minimax", "return game.utility(state)"),
+        (two_bare_base_cases, "minimax", "return game.utility(s)"),
+        (admits_once, "ucs", "if child not in best:"),
+    ],
+)
+@pytest.mark.parametrize("seconds", [60, 0])
+def test_a_common_slip_comes_first_even_with_no_time(monkeypatch, function, task, line, seconds):
+    monkeypatch.setattr(suspects, "SECONDS", seconds)
+    assert gt.check(function, task).lines[0] == line
+
+
 @pytest.mark.parametrize(
     ("function", "task", "line"),
     [
@@ -134,4 +184,4 @@ def test_a_function_with_no_source_gets_no_lines():
 
 def test_a_feedback_page_does_not_wait_for_the_lines():
     report = gt.check(games.continue_for_break, "alphabeta")
-    assert "never-prunes" in report.html and "suspects" not in vars(report.failure)
+    assert "never-prunes" in report.html and "findings" not in vars(report.failure)

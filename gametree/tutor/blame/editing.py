@@ -3,16 +3,18 @@
 import ast
 import gc
 import inspect
-import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from types import CodeType, FunctionType
 from typing import Any
 
+from gametree.confinement import confined
 from gametree.errors import is_number
 from gametree.tracing.runs import Run
 from gametree.tutor.blame.edits import Edit, Vocabulary
+from gametree.tutor.blame.growth import Guard, guarded
+from gametree.tutor.by_code.memory import ATOMS, Snapshot, is_students
 
 NOT_FIELDS = {"initial", "inf", "MAX", "MIN", "CHANCE"}
 
@@ -22,7 +24,7 @@ class Definition:
 
     def __init__(self, function: FunctionType) -> None:
         self.function, self.code = function, function.__code__
-        self.filename = self.code.co_filename
+        self.filename, self.defaults = self.code.co_filename, function.__defaults__
         self.source, self.first = inspect.getsourcelines(self.code)
         indented = self.source[0][0].isspace()
         module = ast.parse(("if True:\n" if indented else "\n") + "".join(self.source))
@@ -33,41 +35,94 @@ class Definition:
     def holds(self, filename: str, line: int) -> bool:
         return filename == self.filename and 0 <= line - self.first < len(self.source)
 
-    @contextmanager
-    def edited(self, edit: Edit) -> Iterator[None]:
-        """The function object itself is changed, and changed back, so that every caller sees it."""
-        function, original = self.function, getattr(edit.node, edit.field)
-        defaults = function.__defaults__
-        setattr(edit.node, edit.field, edit.new)
-        try:
-            code = self._compiled()
-            changed = self._defaults() if edit.node is self.tree.args else defaults
-        finally:
-            setattr(edit.node, edit.field, original)
-        try:
-            function.__code__, function.__defaults__ = code, changed
-            yield
-        finally:
-            function.__code__, function.__defaults__ = self.code, defaults
+    def install(self, guard: Guard, edit: Edit | None = None) -> CodeType:
+        """Changes the function object itself, so that every caller sees the edit."""
+        with _applied(edit):
+            code, nodes = guard.bound_into(self._compiled()), self.tree.args.defaults
+        given = dict(zip(self.tree.args.defaults, self.defaults or (), strict=True))
+        defaults = tuple(given[n] if n in given else self._value(n, guard) for n in nodes)
+        self.function.__code__, self.function.__defaults__ = code, defaults or None
+        return code
+
+    def put_back(self) -> None:
+        self.function.__code__, self.function.__defaults__ = self.code, self.defaults
 
     def _compiled(self) -> CodeType:
         """Inside a function that has its free variables, so that it fits the same closure."""
-        free, tree = list(self.code.co_freevars), self.tree
+        free, tree = list(self.code.co_freevars), guarded(self.tree)
         outer: Any = ast.parse(f"def outer({', '.join(free)}): pass")
         scopes: list[ast.stmt] = [] if tree.name in free else [ast.Global([tree.name])]
-        body, tree.body = tree.body, [ast.Nonlocal(free), *tree.body] if free else tree.body
+        tree.body = [ast.Nonlocal(free), *tree.body] if free else tree.body
         outer.body[0].body = [*scopes, tree]
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                module = compile(ast.fix_missing_locations(outer), self.filename, "exec")
-        finally:
-            tree.body = body
+        module = compile(ast.fix_missing_locations(outer), self.filename, "exec")
         return _inner(_inner(module, "outer"), tree.name)
 
-    def _defaults(self) -> tuple[Any, ...]:
-        values = ast.Expression(ast.Tuple(self.tree.args.defaults, ast.Load()))
-        code = compile(ast.fix_missing_locations(values), self.filename, "eval")
-        return tuple(eval(code, self.function.__globals__))
+    def _value(self, default: ast.expr, guard: Guard) -> Any:
+        """The value of an edited default, which must be a constant such as `-float("inf")`."""
+        calls = {ast.unparse(n.func) for n in ast.walk(default) if isinstance(n, ast.Call)}
+        tree = ast.fix_missing_locations(ast.Expression(guarded(default)))
+        code = guard.bound_into(compile(tree, self.filename, "eval"))
+        if calls <= {"float"} and type(value := eval(code, self.function.__globals__)) in ATOMS:
+            return value
+        raise ValueError("The default is not a constant.")
+
+
+class Editor:
+    """Runs edits of the student's functions, and leaves no trace of them."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot, self.guard = snapshot, Guard(self._is_guarded)
+        self.definitions = definitions_of(function.__code__ for function in snapshot.functions)
+
+    def __enter__(self) -> "Editor":
+        try:
+            for definition in self.definitions:  # an edit's values reach every helper
+                with suppress(SyntaxError, ValueError):  # its file has been changed since
+                    definition.install(self.guard)
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for definition in self.definitions:
+            definition.put_back()
+
+    @contextmanager
+    def edited(self, definition: Definition, edit: Edit) -> Iterator[None]:
+        function = definition.function
+        unedited = function.__code__, function.__defaults__
+        try:
+            with confined(), self.snapshot, self.guard:
+                # Without the line `seen = set()`, for example, `seen` would be a global.
+                if not self.snapshot.covers(
+                    definition.install(self.guard, edit), function.__globals__
+                ):
+                    raise NameError("The edit uses a global that was not saved.")
+                yield
+        finally:
+            function.__code__, function.__defaults__ = unedited
+
+    def _is_guarded(self, function: Any) -> bool:
+        if isinstance(function, type):
+            return is_students(function) or function.__module__.startswith("gametree.")
+        if code := getattr(function, "__code__", None):
+            for definition in self.definitions:
+                if definition.holds(code.co_filename, code.co_firstlineno):
+                    return True
+        return False
+
+
+@contextmanager
+def _applied(edit: Edit | None) -> Iterator[None]:
+    original = edit and getattr(edit.node, edit.field)
+    try:
+        if edit:
+            setattr(edit.node, edit.field, edit.new)
+        yield
+    finally:
+        if edit:
+            setattr(edit.node, edit.field, original)
 
 
 def definitions_of(codes: Iterable[CodeType]) -> list[Definition]:

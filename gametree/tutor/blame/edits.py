@@ -58,6 +58,9 @@ class Vocabulary(NamedTuple):
 
 def edits_of(function: ast.AST, words: Vocabulary) -> Iterator[Edit]:
     for node in ast.walk(function):
+        if isinstance(node, ast.If):
+            for test in _unless_cheaper(node.test, function, words):
+                yield Edit(node, "test", test, node.lineno, LIKELY)
         for field, value in ast.iter_fields(node):
             if field in ("annotation", "returns", "decorator_list"):
                 continue
@@ -70,6 +73,19 @@ def edits_of(function: ast.AST, words: Vocabulary) -> Iterator[Edit]:
                 yield from _additions(node, field, value, words)
             elif isinstance(value, list):
                 yield from _in_a_row(node, field, value, words)
+
+
+def _unless_cheaper(test: ast.expr, function: ast.AST, words: Vocabulary) -> Iterator[ast.expr]:
+    """A test such as `child not in best`, changed so that it lets a cheaper route in as well."""
+    match test:
+        case ast.Compare(key, [ast.In() | ast.NotIn() as operator], [table]):
+            entry = f"{ast.unparse(table)}[{ast.unparse(key)}]"
+            joined = "$ and not {}" if isinstance(operator, ast.In) else "$ or {}"
+            for node in ast.walk(function):
+                if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == entry:
+                    for part in ["", *(f".{name}" for name in sorted(words.attributes))]:
+                        cheaper = f"({ast.unparse(node.value)}){part} < {entry}{part}"
+                        yield _code(joined.format(cheaper), test)
 
 
 def _in_a_row(node: ast.AST, field: str, row: list[object], words: Vocabulary) -> Iterator[Edit]:
@@ -245,6 +261,8 @@ def _statements(old: ast.stmt) -> Iterator[tuple[ast.stmt, int]]:
         case ast.Break() | ast.Continue() | ast.Return() | ast.Pass():
             jumps = [kind() for kind in (ast.Break, ast.Continue) if not isinstance(old, kind)]
             yield from ((jump, LIKELY) for jump in jumps)
+    if isinstance(old, ast.Return) and old.value and not isinstance(old.value, ast.Tuple):
+        yield ast.Return(_code("$, None", old.value)), LIKELY  # a value with no move
     if isinstance(old, ast.Return) and old.value:  # it gives up after the first try
         yield ast.parse(f"if _ := ({ast.unparse(old.value)}): return _").body[0], POSSIBLE
     yield ast.Pass(), REMOTE

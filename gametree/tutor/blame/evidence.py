@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from math import sqrt
 from typing import NamedTuple
 
+from gametree.errors import is_number
 from gametree.tracing.runs import Line, Run
 
 MOST_STEPS_BACK = 5
@@ -48,6 +49,16 @@ def leading_to(run: Run, at: int) -> dict[Spot, int]:
                 distances.setdefault(spot, distance)
         level = sorted({cause for index in level for cause in _causes(run, index)}, reverse=True)
     return distances
+
+
+def bare_return(run: Run) -> Spot | None:
+    """The line that returned a number, if the run then failed by taking that number for a pair."""
+    if not re.search("cannot unpack non-iterable|is not subscriptable", str(run.error)):
+        return None
+    ends = {call.end: call.returned for call in run.calls if call.returns and call.end}
+    if not ends or not is_number(ends[last := max(ends)]):
+        return None
+    return spot_of(run.lines[last])
 
 
 def _causes(run: Run, at: int) -> list[int]:

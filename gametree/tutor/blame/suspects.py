@@ -1,5 +1,6 @@
 """Weighs the evidence, and names at most three lines. It never says what to write there."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -7,26 +8,38 @@ from itertools import islice
 from time import process_time
 from typing import NamedTuple
 
+from gametree.tracing.runner import Stop
 from gametree.tracing.runs import Run
-from gametree.tutor.blame.editing import Definition, definitions_of, vocabulary_of
+from gametree.tutor.blame.editing import Definition, Editor, vocabulary_of
 from gametree.tutor.blame.edits import REMOTE, Edit, edits_of
-from gametree.tutor.blame.evidence import Spot, leading_to, peculiar_to_failure
+from gametree.tutor.blame.evidence import Spot, bare_return, leading_to, peculiar_to_failure
 from gametree.tutor.blame.places import usual_places
 from gametree.tutor.by_code.examiner import Examiner, Trial, kind_of
+from gametree.tutor.by_code.memory import Snapshot
 from gametree.tutor.by_code.outcomes import LIMITS
 
 MOST_LINES, SECONDS, SAMPLE = 3, 2.2, 8
 CURES = "One small change to this line makes every case pass."
-HELPS = "A small change to this line helps in some failing cases, but is not enough."
+HELPS = "A small change to this line helps in some failing cases."
 LACKS = "One more line, just after this one, makes every case pass."
 LACKS_MORE = "One more line, just after this one, helps in some failing cases."
 USUAL = "A fault that behaves like this one is often at such a line, or missing beside it."
+BARE = "This line returned only a number, and its caller took that number for a pair."
 LEADS = "This line led to the first wrong step."
+UNTRIED = (
+    "The check did not try small changes to your code, so these lines are less sure. Your function "
+    "can reach {}, which the check could not put back if a change spoilt it."
+)
 
 
 class Suspect(NamedTuple):
     spot: Spot
     reason: str
+
+
+class Findings(NamedTuple):
+    suspects: list[Suspect]
+    note: str = ""
 
 
 class Repair(NamedTuple):
@@ -41,16 +54,19 @@ class Repair(NamedTuple):
 
 def blame(
     examiner: Examiner, trials: list[Trial], plainest: Trial, run: Run, at: int, mistake: str | None
-) -> list[Suspect]:
+) -> Findings:
     """`run` is of the plainest failure, with its variables, and goes wrong at the Line `at`."""
-    deadline = process_time() + SECONDS
     runs = [[t.outcome.run for t in trials if bool(t.fault) == failed] for failed in (True, False)]
     peculiar, leading = peculiar_to_failure(*runs), leading_to(run, at)
     weights = {
         spot: peculiar.get(spot, 0) + (1 / (2 + leading[spot]) if spot in leading else 0)
         for spot in [*leading, *peculiar]
     }
-    repairs = RepairSearch(examiner, trials, plainest, deadline).best(run, weights)
+    snapshot, repairs = Snapshot(examiner.function), {}
+    if not snapshot.unsaved:
+        # Python warns of odd code as it compiles it, and of a generator that stops being one.
+        with warnings.catch_warnings(action="ignore"), snapshot, Editor(snapshot) as editor:
+            repairs = RepairSearch(examiner, trials, plainest, editor).best(run, weights)
     ranked = sorted(repairs, key=lambda spot: -repairs[spot].share)
     found = [Suspect(spot, repairs[spot].reason) for spot in ranked]
     # Whatever the fault, a wrong answer comes out at a `return`.
@@ -58,14 +74,18 @@ def blame(
     usual = [Suspect(spot, USUAL) for spot in usual_places(likeliest, plainest, mistake)]
     led = [Suspect(spot, LEADS) for spot in likeliest if spot in leading and _is_telling(spot)]
     best: dict[str, Suspect] = {}
-    order = [*found[:1], *usual[:2], *found[1:2], *led[:1], *usual, *led]
+    bare = [Suspect(spot, BARE) for spot in [bare_return(run)] if spot]
+    order = [*bare, *found[:1], *usual[:2], *found[1:2], *led[:1], *usual, *led]
     if cures := [suspect for suspect in found if repairs[suspect.spot].share == 1]:
+        if mistake and usual:  # of several cures, the first is where that mistake is usually made
+            cures.sort(key=lambda cure: cure.spot != usual[0].spot)
         # An odd edit may only make up for the fault, which is then where its kind usually is.
         plain = any(repairs[spot].rank < REMOTE for spot, _ in cures)
         order = cures if plain else [*cures[:2], *usual[:1], *cures[2:]]
     for suspect in order:
         best.setdefault(suspect.spot.text, suspect)
-    return list(best.values())[:MOST_LINES]
+    note = UNTRIED.format(snapshot.unsaved[0]) if snapshot.unsaved and best else ""
+    return Findings(list(best.values())[:MOST_LINES], note)
 
 
 def _is_telling(spot: Spot) -> bool:
@@ -76,10 +96,13 @@ class RepairSearch:
     """Tries small edits, likeliest first, until its time is up."""
 
     def __init__(
-        self, examiner: Examiner, trials: list[Trial], plainest: Trial, deadline: float
+        self, examiner: Examiner, trials: list[Trial], plainest: Trial, editor: Editor
     ) -> None:
         self.examiner, self.trials, self.plainest = examiner, trials, plainest
-        self.deadline = deadline
+        self.editor, self.deadline = editor, process_time() + SECONDS
+        # The student may have changed these since the check, so each trial starts from today's.
+        changing = {id(saved.thing) for saved in examiner.memory}
+        examiner.memory = [saved for saved in editor.snapshot.memory if id(saved.thing) in changing]
         failing, passing = ([t for t in trials if bool(t.fault) == f] for f in (True, False))
         self.failing, self.passing = _spread(failing), _spread(passing)
         sampled = set(map(id, self.failing + self.passing))
@@ -97,7 +120,7 @@ class RepairSearch:
                 break
             so_far = best[spot].share if spot in best else 0
             if so_far < 1:
-                with suppress(Exception), definition.edited(edit):  # many will not compile
+                with suppress(Exception, Stop), self.editor.edited(definition, edit):
                     if (share := self._share_mended()) > so_far:
                         best[spot] = Repair(share, edit.rank, edit.adds)
         return best
@@ -106,7 +129,12 @@ class RepairSearch:
         self, run: Run, weights: dict[Spot, float]
     ) -> Iterator[tuple[Definition, Edit, Spot]]:
         runs = (trial.outcome.run for trial in self.trials)
-        definitions = definitions_of(call.code for each in runs for call in each.calls)
+        ran = {call.code for each in runs for call in each.calls}
+        definitions = [
+            definition
+            for definition in self.editor.definitions
+            if any(definition.holds(code.co_filename, code.co_firstlineno) for code in ran)
+        ]
         found = [
             (definition, edit, Spot(definition.filename, edit.line))
             for definition in definitions

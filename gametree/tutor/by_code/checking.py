@@ -15,7 +15,7 @@ from gametree.tracing.wording import plural
 from gametree.tutor.by_code.examiner import Examiner, Trial
 from gametree.tutor.by_code.failures import Failure
 from gametree.tutor.by_code.game_examiner import GameExaminer
-from gametree.tutor.by_code.memory import left_as_found
+from gametree.tutor.by_code.memory import Snapshot
 from gametree.tutor.by_code.path_examiner import PathExaminer
 from gametree.tutor.by_code.reports import Report
 from gametree.tutor.by_code.survival import Survival, examine
@@ -52,8 +52,8 @@ def check(function: Algorithm, task: str, **rules: Any) -> Report:
             advice=other_shape(function, row.family == "game"),
         )
     examiner = (GameExaminer if row.family == "game" else PathExaminer)(function, row, rules)
-    with left_as_found(function) as memory:
-        return _report(name, examiner, *examine(examiner, memory))
+    with Snapshot(function) as found:
+        return _report(name, examiner, *examine(examiner, found))
 
 
 def _report(
@@ -81,10 +81,8 @@ def _report(
     printed = sum(outcome.printed for outcome in outcomes)
     hidden = f"It printed {plural(printed, 'line')}, which the check hides." if printed else ""
     if survival:
-        failure = Failure(examiner, trials, "state-survives", survival)
-        return Report(
-            False, f"{name} is not right yet.", failure, f"{survival.sentence} {hidden}".strip()
-        )
+        remark = f"{survival.sentence} {hidden}".strip()
+        return Report(False, f"{name} is not right yet.", survival, remark)
     failures = [trial for trial in trials if trial.fault]
     if not failures:
         judged = sum(trial.is_judged for trial in trials)

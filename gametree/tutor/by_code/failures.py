@@ -8,26 +8,26 @@ from gametree.tracing.judging import Divergence, Task
 from gametree.tracing.pipeline import trace, trace_of_run
 from gametree.tracing.traces import Trace
 from gametree.tracing.value_text import preview
-from gametree.tutor.blame.suspects import Suspect, blame
+from gametree.tutor.blame.suspects import Findings, blame
 from gametree.tutor.by_code.examiner import Examiner, Trial
-from gametree.tutor.by_code.memory import left_as_found, restore
+from gametree.tutor.by_code.memory import restore
 from gametree.tutor.by_code.outcomes import LIMITS, outcome_of, start_of
-from gametree.tutor.by_code.survival import Survival
 
 LINES_OF_AN_ENDLESS_RUN = 400
 
 
 class Failure:
+    case = "The smallest case found"
+
     def __init__(
         self,
         examiner: Examiner,
         trials: list[Trial],
         mistake: str | None,
-        survival: Survival | None = None,
+        trial: Trial | None = None,
     ) -> None:
         self.examiner, self.trials, self.mistake = examiner, trials, mistake
-        self.survival, failures = survival, [trial for trial in trials if trial.fault]
-        self.trial = survival.trial if survival else examiner.plainest(failures)
+        self.trial = trial or examiner.plainest([each for each in trials if each.fault])
         assert self.trial.fault
         self.subject, self.fault = self.trial.subject, self.trial.fault
         self.depth: float = getattr(self.subject, "depth", inf)
@@ -64,10 +64,7 @@ class Failure:
         return self.theirs.first_wrong or Divergence(self.fault.sentence, self.run.last_line)
 
     @cached_property
-    def suspects(self) -> list[Suspect]:
-        """This takes a second or two, so it waits until it is asked for."""
-        if self.survival:
-            return self.survival.suspects([trial.outcome.run for trial in self.trials])
+    def findings(self) -> Findings:
+        """The lines to look at. This takes a second or two, so it waits until it is asked for."""
         at = self.first_wrong.at
-        with left_as_found(self.examiner.function):
-            return blame(self.examiner, self.trials, self.trial, self.run, at, self.mistake)
+        return blame(self.examiner, self.trials, self.trial, self.run, at, self.mistake)

@@ -1,177 +1,353 @@
-"""The variables that outlive a call of a student's function, and a way to put them back."""
+"""A snapshot of all that a student's function can reach, and a way to put it back.
 
+A value is known never to change, or is of a kind that we know how to restore, or is neither. We
+never write to the last sort, and `Snapshot.unsaved` says where the function can reach one.
+"""
+
+import builtins
+import re
 import sys
-from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import partial
-from operator import attrgetter
-from types import CodeType, FunctionType, MethodType
+import types
+from array import array
+from collections import OrderedDict, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dis import get_instructions
+from functools import cached_property, partial
+from operator import is_
+from random import Random
+from types import CodeType, FunctionType, MemberDescriptorType, ModuleType
 from typing import Any, NamedTuple
 
 from gametree.tracing.origins import is_installed
 
-CONTAINERS = (list, dict, set, deque)
-MOST_ITEMS = 20_000  # that are noted inside one variable
-UNSET = object()
+MOST_ITEMS = 3_000_000  # in one snapshot. What does not fit is unsaved.
+ATOMS = {type(None), bool, int, float, complex, str, bytes, range, object, type(...), CodeType}
+
+# The libraries, or single functions, that keep nothing from one call to the next.
+STATELESS = re.compile(
+    r"gametree\..*|_?(abc|bisect|collections|copy|dataclasses|enum|functools|heapq|itertools|json"
+    r"|math|operator|pathlib|pprint|queue|re|reprlib|statistics|types|typing|fractions|decimal)\..*"
+    r"|builtins\.(?!(globals|locals|vars|eval|exec|input|breakpoint|__import__)$).*"
+    r"|time\.(time|monotonic|perf_counter|process_time)|random\.Random|numpy\.(?!set)\w+"
+)
+# The library classes whose objects never change, or hold all that they have in attributes.
+PLAIN = re.compile(
+    r"(gametree|abc|collections|dataclasses|enum|fractions|pathlib|typing)\..*|decimal\.Decimal"
+    r"|builtins\.(object|bool|int|float|str|bytes|tuple|frozenset|\w+_descriptor)|_abc\._abc_data"
+    r"|types\.(SimpleNamespace|GenericAlias|UnionType)|re\.Pattern|operator\.\w+getter"
+    r"|_collections\._tuplegetter|_?random\.Random|numpy\.(generic|\w*(int|float|bool|number)\w*"
+    r"|inexact)"
+)
+# What these hold cannot be replaced, but it may change inside.
+WRAPPERS: dict[Any, tuple[str, ...]] = {
+    types.MethodType: ("__func__", "__self__"),
+    types.BuiltinMethodType: ("__self__",),
+    types.MethodWrapperType: ("__self__",),
+    staticmethod: ("__func__",),
+    classmethod: ("__func__",),
+    property: ("fget", "fset", "fdel"),
+    cached_property: ("func",),
+    partial: ("func", "args"),
+    defaultdict: ("default_factory",),
+}
 
 
 class Variable(NamedTuple):
     name: str
     kind: str  # as in "the default argument"
-    code: CodeType | None  # of a function that uses it
-    read: Callable[[], Any]
-    write: Callable[[Any], object] | None = None  # a default is only ever changed in place
+    code: CodeType | None = None  # of a function that uses it
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name!r}"
 
 
-class Held:
-    """What one variable holds now, and what each container inside that holds."""
+class Saved(NamedTuple):
+    """A copy of what one container, or one set of variables, held."""
 
-    def __init__(self, variable: Variable) -> None:
-        self.variable, self.value = variable, variable.read()
-        self.contents = [(box, _items(box)) for box in _containers(self.value)]
+    thing: Any
+    variable: Variable  # that holds the container. For a set of variables, it has no name.
+    read: Callable[[], Any]
+    write: Callable[[Any], object]
+    copy: Any
 
     def has_changed(self) -> bool:
-        return self.variable.read() is not self.value or any(
-            list(map(id, _items(box))) != list(map(id, items)) for box, items in self.contents
-        )
+        return not _same(self.read(), self.copy)
 
-    def restore(self) -> None:
-        if not self.has_changed():
-            return
-        if self.variable.write and self.value is not UNSET:
-            self.variable.write(self.value)
-        for box, items in self.contents:
-            box.clear()
-            if isinstance(box, dict):
-                for key, item in zip(items[::2], items[1::2], strict=True):
-                    box[key] = item  # a Counter's `update` would add instead
-            else:
-                (box.update if isinstance(box, set) else box.extend)(items)
-
-    def emptied(self) -> "Held":
-        """As it may have been before the student's own calls."""
-        blank = Held(self.variable)
-        blank.value, blank.contents = self.value, [(self.value, [])]
-        return blank
+    def changed_variables(self) -> list[Variable]:
+        if self.variable.name:
+            return [self.variable] if self.has_changed() else []
+        now, then = self.read(), self.copy
+        names = [name for name in then | now if now.get(name, ...) is not then.get(name, ...)]
+        return [self.variable._replace(name=name) for name in names]
 
 
-Memory = list[Held]
-
-
-def memory_of(function: object) -> Memory:
-    return [Held(variable) for variable in _variables(function)]
+Memory = list[Saved]
 
 
 def restore(memory: Memory) -> None:
-    for held in memory:
-        held.restore()
-
-
-@contextmanager
-def left_as_found(function: object) -> Iterator[Memory]:
-    memory = memory_of(function)
+    """Puts everything back. An interrupt waits until that is done."""
     try:
-        yield memory
-    finally:
+        for saved in reversed(memory):  # a key first, and then the dict that hashes it
+            if saved.has_changed():
+                saved.write(saved.copy)
+    except KeyboardInterrupt:
         restore(memory)
+        raise
 
 
-def _variables(function: object) -> list[Variable]:
-    found: dict[tuple[int, str], Variable] = {}
-    things, seen = [function], {id(function)}
-    for thing in things:  # grows as it goes
-        onward = _parts(thing)
-        for owner, variable in _variables_in(thing):
-            onward.append(value := variable.read())
-            if not callable(value):
-                found.setdefault((id(owner), variable.name), variable)
-        for part in onward:
-            if id(part) not in seen:
-                seen.add(id(part))
-                things.append(part)
-    return list(found.values())
+class Snapshot:
+    """All that `function` can reach, as it is now. The end of a `with` block puts it back."""
+
+    def __init__(self, function: object) -> None:
+        self.memory: Memory = []
+        self.unsaved: list[Variable] = []
+        self.functions: list[FunctionType] = []  # the student's own
+        self._globals: set[tuple[int, str]] = set()
+        self._room, self._seen = MOST_ITEMS, dict[int, Any]()
+        self._libraries, self._names = list[tuple[ModuleType, Variable]](), set[str]()
+        self._waiting = deque[tuple[Any, Variable]]()
+        self._reach([function], Variable(getattr(function, "__name__", "self"), "the function"))
+        while self._waiting:
+            while self._waiting:
+                self._visit(*self._waiting.popleft())
+            for library, variable in self._libraries:  # only the parts that some code names
+                self._reach(map(vars(library).get, sorted(self._names)), variable)
+
+    def __enter__(self) -> "Snapshot":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        restore(self.memory)
+
+    def covers(self, code: CodeType, scope: dict[str, Any]) -> bool:
+        """Whether `code` names no global but those that were saved."""
+        new = [name for name in _named(code, "_GLOBAL") if (id(scope), name) not in self._globals]
+        return all(name not in scope and _is_stateless(vars(builtins).get(name)) for name in new)
+
+    def _reach(self, things: Iterable[Any], variable: Variable) -> None:
+        for thing in things:
+            if type(thing) not in ATOMS and id(thing) not in self._seen:
+                self._seen[id(thing)] = thing
+                self._waiting.append((thing, variable))
+
+    def _visit(self, thing: Any, variable: Variable) -> None:
+        kind = type(thing)
+        if kind is tuple and self._fits(len(thing), variable):  # the commonest, so it is first
+            self._reach(thing, variable)
+        elif issubclass(kind, ModuleType) and not is_students(thing):
+            self._libraries.append((thing, variable))
+        elif kind is FunctionType and is_students(thing):
+            self._visit_function(thing)
+        elif issubclass(kind, type) and is_students(thing):
+            self._reach([*thing.__bases__, kind], variable)
+            changes = partial(type.__setattr__, thing), partial(type.__delattr__, thing)
+            self._save_variables(thing, "the class attribute", vars(thing).copy, *changes)
+        elif hasattr(kind, "cache_info") and not thing.cache_info().currsize:
+            self._reach([thing.__wrapped__], variable)
+            self._save(thing, variable, thing.cache_info, lambda _: thing.cache_clear())
+        elif _is_stateless(thing) and not hasattr(kind, "cache_info"):
+            self._reach([getattr(thing, "__wrapped__", None)], variable)
+        elif (kind.__module__, kind.__name__) == ("numpy", "ndarray"):
+            self._visit_array(thing, variable)
+        else:
+            self._visit_object(thing, variable)
+
+    def _visit_function(self, function: FunctionType) -> None:
+        code, scope = function.__code__, function.__globals__
+        self.functions.append(function)
+        self._names.update(_named(code, "_ATTR", "_METHOD", "_FROM"))
+        names = [name for name in _named(code, "_GLOBAL") if (id(scope), name) not in self._globals]
+        self._globals.update((id(scope), name) for name in names)
+        self._save_dict(scope, "the global", code, names)
+        self._save_dict(vars(function), "the attribute")
+        last_first = code.co_varnames[: code.co_argcount][::-1], (function.__defaults__ or ())[::-1]
+        given = [*zip(*last_first, strict=False), *(function.__kwdefaults__ or {}).items()]
+        for name, value in given:
+            self._reach([value], Variable(name, "the default argument", code))
+        for name in set(names) - scope.keys():
+            self._reach([vars(builtins).get(name)], Variable(name, "the function"))
+        for name in _named(code, "IMPORT_NAME"):
+            modules = [sys.modules.get(each, NotImplemented) for each in (name, name.split(".")[0])]
+            self._reach(modules, Variable(name, "the module"))
+        cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
+        contents = vars(types.CellType)["cell_contents"]
+        self._save_fields(function, "the outer variable", {n: (contents, cells[n]) for n in cells})
+
+    def _visit_array(self, numbers: Any, variable: Variable) -> None:
+        if numbers.dtype.hasobject:
+            self.unsaved.append(variable)
+        elif numbers.base is not None:  # it is a view of another's numbers
+            self._reach([numbers.base], variable)
+        elif self._fits(numbers.nbytes // 8, variable):
+            put_back = partial(numbers.__setitem__, ..., numbers.copy())
+            self._save(numbers, variable, numbers.tobytes, lambda _: put_back())
+
+    def _visit_object(self, thing: Any, variable: Variable) -> None:
+        kinds = type(thing).__mro__
+        if not all(map(_is_known, kinds)):
+            self.unsaved.append(variable)
+            return
+        self._reach(filter(is_students, kinds), variable)
+        parts = (getattr(thing, name) for kind in kinds for name in WRAPPERS.get(kind, ()))
+        self._reach(parts, variable)
+        if partial in kinds:
+            self._save_dict(thing.keywords, "the argument")
+        if Random in kinds:
+            self._save(thing, variable, thing.getstate, thing.setstate)
+        if base := next((kind for kind in kinds if kind in CONTAINERS), None):
+            self._visit_container(thing, variable, base)
+        if type(thing).__dictoffset__:
+            self._save_dict(vars(thing), "the attribute")
+        slots = (vars(kind) for kind in kinds if "__slots__" in vars(kind))
+        fields = {
+            name: (slot, thing)
+            for members in slots
+            for name, slot in members.items()
+            if isinstance(slot, MemberDescriptorType)
+        }
+        self._save_fields(thing, "the attribute", fields)
+
+    def _visit_container(self, box: Any, variable: Variable, base: Any) -> None:
+        if self._fits(base.__len__(box), variable):
+            copy, refill = CONTAINERS[base]
+            if refill:
+                self._save(box, variable, partial(copy, box), partial(refill, base, box))
+            self._reach(base.__iter__(box), variable)
+            self._reach(dict.values(box) if isinstance(box, dict) else (), variable)
+
+    def _fits(self, items: int, variable: Variable) -> bool:
+        if items > self._room:
+            self.unsaved.append(variable)
+            return False
+        self._room -= items
+        return True
+
+    def _save(self, thing: Any, variable: Variable, read: Any, write: Any) -> None:
+        self.memory.append(Saved(thing, variable, read, write, read()))
+
+    def _save_dict(
+        self,
+        scope: dict[str, Any],
+        kind: str,
+        code: CodeType | None = None,
+        names: list[str] | None = None,
+    ) -> None:
+        """Saves the variables in `scope`, or only those with these names."""
+
+        def read() -> dict[str, Any]:
+            return scope.copy() if names is None else {n: scope[n] for n in names if n in scope}
+
+        self._save_variables(scope, kind, read, scope.__setitem__, scope.__delitem__, code)
+
+    def _save_fields(self, thing: Any, kind: str, fields: dict[str, tuple[Any, Any]]) -> None:
+        """Saves slots or cells. Each field is a descriptor, and the object to use it on."""
+
+        def read() -> dict[str, Any]:
+            values = {}
+            for name, (field, owner) in fields.items():
+                with suppress(AttributeError, ValueError):  # it has no value yet
+                    values[name] = field.__get__(owner)
+            return values
+
+        def put(name: str, value: Any) -> None:
+            fields[name][0].__set__(fields[name][1], value)
+
+        def delete(name: str) -> None:
+            fields[name][0].__delete__(fields[name][1])
+
+        if fields:
+            self._save_variables(thing, kind, read, put, delete)
+
+    def _save_variables(
+        self, thing: Any, kind: str, read: Any, put: Any, delete: Any, code: CodeType | None = None
+    ) -> None:
+        def write(values: dict[str, Any]) -> None:
+            now = read()
+            for name in now.keys() - values.keys():
+                delete(name)
+            for name, value in values.items():
+                if name not in now or now[name] is not value:
+                    put(name, value)
+
+        if self._fits(len(values := read()), Variable(next(iter(values), ""), kind)):
+            self._save(thing, Variable("", kind, code), read, write)
+            for name, value in values.items():
+                # Python's own notes, such as `__annotations__`, are not followed.
+                if callable(value) or not (name.startswith("__") and name.endswith("__")):
+                    self._reach([value], Variable(name, kind, code))
 
 
-def _parts(thing: Any) -> list[Any]:
-    if isinstance(thing, partial):
-        return [thing.func, *thing.args]
-    if isinstance(thing, MethodType):
-        return [thing.__func__, thing.__self__]
+def _same(now: Any, then: Any) -> bool:
+    """By identity, since 1 == 1.0, and since a student's own `==` may do anything."""
+    if isinstance(then, dict) and not _same([*now.values()], [*then.values()]):
+        return False
+    if isinstance(then, dict | list):
+        return len(now) == len(then) and all(map(is_, now, then))
+    return bool(now == then)
+
+
+def _refill(base: Any, box: Any, items: Any) -> None:
+    """With the built-in class's own methods, since a subclass's, such as a Counter's, differ."""
+    base.clear(box)
+    if base is OrderedDict:
+        for key, value in items.items():
+            base.__setitem__(box, key, value)
+    else:
+        (base.update if base in (dict, set) else base.extend)(box, items)
+
+
+def _overwrite(_: Any, box: Any, data: bytes) -> None:
+    box[:] = array(box.typecode, data) if isinstance(box, array) else data
+
+
+# How to copy each, and how to put the copy back.
+CONTAINERS: dict[Any, tuple[Any, Any]] = {
+    list: (list.copy, _refill),
+    deque: (lambda box: [*deque.__iter__(box)], _refill),
+    set: (set, _refill),
+    dict: (dict.copy, _refill),
+    OrderedDict: (lambda box: dict(OrderedDict.items(box)), _refill),
+    bytearray: (bytes, _overwrite),
+    array: (bytes, _overwrite),
+    tuple: (None, None),
+    frozenset: (None, None),
+}
+
+
+def _is_known(kind: type) -> bool:
+    """Whether we can see all that this class keeps in its objects."""
+    listed = kind in CONTAINERS or kind in WRAPPERS or kind is ModuleType
+    return listed or is_students(kind) or bool(PLAIN.fullmatch(_full_name(kind)))
+
+
+def _is_stateless(thing: Any) -> bool:
+    """Whether it is a library's function or class, and one that remembers nothing."""
+    unbound = callable(thing) and isinstance(getattr(thing, "__self__", None), ModuleType | None)
+    # A wrapper, such as a dataclass's `__repr__`, takes the name of the function inside it.
+    home = thing.__globals__.get("__name__") if isinstance(thing, FunctionType) else ""
+    return unbound and any(map(STATELESS.fullmatch, [_full_name(thing), f"{home}."]))
+
+
+def _full_name(thing: Any) -> str:
+    name = getattr(thing, "__name__", None)
+    return f"{getattr(thing, '__module__', '')}.{name}" if name else ""
+
+
+def is_students(thing: FunctionType | type | ModuleType) -> bool:
     if isinstance(thing, type):
-        return list(thing.__bases__)
-    wrapped = [thing.__wrapped__] if hasattr(type(thing), "cache_info") else []
-    return [type(thing)] if _is_students(type(thing)) else wrapped
+        module = str(thing.__module__)
+        scope = getattr(sys.modules.get(module), "__dict__", {})
+    else:
+        scope = thing.__globals__ if isinstance(thing, FunctionType) else vars(thing)
+        module = str(scope.get("__name__"))
+    package = module.partition(".")[0]
+    return not (is_installed(package, str(scope.get("__file__"))) or package == "gametree")
 
 
-def _variables_in(thing: Any) -> Iterator[tuple[object, Variable]]:
-    """Each with what it belongs to."""
-    if isinstance(thing, partial):
-        for name in thing.keywords:
-            yield thing, Variable(name, "the argument", None, partial(thing.keywords.get, name))
-    elif isinstance(thing, FunctionType | type) and _is_students(thing):
-        if isinstance(thing, FunctionType):
-            yield from _used_by(thing)
-        yield from _attributes(
-            thing, "the class attribute" if isinstance(thing, type) else "the attribute"
-        )
-    elif _is_students(type(thing)):
-        yield from _attributes(thing, "the attribute")
-
-
-def _attributes(thing: Any, kind: str) -> Iterator[tuple[object, Variable]]:
-    for name, value in getattr(thing, "__dict__", {}).items():
-        if not name.startswith("__") or isinstance(value, FunctionType):
-            read, write = partial(getattr, thing, name, UNSET), partial(setattr, thing, name)
-            yield thing, Variable(name, kind, None, read, write)
-
-
-def _used_by(function: FunctionType) -> Iterator[tuple[object, Variable]]:
-    code, shared = function.__code__, function.__globals__
-    last_first = code.co_varnames[: code.co_argcount][::-1]
-    defaults = dict(zip(last_first, (function.__defaults__ or ())[::-1], strict=False))
-    for name in (defaults := defaults | (function.__kwdefaults__ or {})):
-        yield function, Variable(name, "the default argument", code, partial(defaults.get, name))
-    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
-        with suppress(ValueError):  # it has no value yet
-            (read := partial(attrgetter("cell_contents"), cell))()
-            write = partial(setattr, cell, "cell_contents")
-            yield cell, Variable(name, "the outer variable", code, read, write)
-    for name in _names(code):
-        if name in shared:
-            read, write = partial(shared.get, name, UNSET), partial(shared.__setitem__, name)
-            yield shared, Variable(name, "the global", code, read, write)
-
-
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _named(code: CodeType, *operations: str) -> Iterator[str]:
+    """Yields the names that these operations use, in `code` and in all that is nested in it."""
+    yield from (op.argval for op in get_instructions(code) if op.opname.endswith(operations))
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
-            yield from _names(inner)
-
-
-def _is_students(definition: FunctionType | type) -> bool:
-    module = str(definition.__module__)
-    package, file = module.partition(".")[0], getattr(sys.modules.get(module), "__file__", "")
-    return module == "__main__" or not (is_installed(package, str(file)) or package == "gametree")
-
-
-def _containers(value: object) -> Iterator[Any]:
-    things, seen = [value], {id(value)}
-    for thing in things:  # grows as it goes
-        if not isinstance(thing, (*CONTAINERS, tuple)):
-            continue
-        if len(seen) + len(thing) > MOST_ITEMS:
-            return
-        if not isinstance(thing, tuple):
-            yield thing
-        fresh = {id(item): item for item in _items(thing) if id(item) not in seen}
-        seen.update(fresh)
-        things += fresh.values()
-
-
-def _items(box: Any) -> list[Any]:
-    return [part for pair in box.items() for part in pair] if isinstance(box, dict) else list(box)
+            yield from _named(inner, *operations)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from gametree.errors import GametreeError
 from gametree.tracing.judging import Divergence
 from gametree.tracing.listing import Listing
-from gametree.tutor.blame.suspects import Suspect
+from gametree.tutor.blame.suspects import Findings, Suspect
 from gametree.tutor.by_code.failures import Failure
 from gametree.tutor.by_code.outcomes import oddity_of
 from gametree.tutor.mistakes import explained
@@ -54,7 +54,7 @@ class Report:
     @property
     def lines(self) -> list[str]:
         """At most three lines of the function's source at which to look, likeliest first."""
-        return [suspect.spot.text for suspect in self._suspects]
+        return [suspect.spot.text for suspect in self._found.suspects]
 
     def step(self) -> "Stepper":
         """The stepper, for your code on the counter-example."""
@@ -73,25 +73,26 @@ class Report:
             fault, typed = self.failure.fault, str(self.counterexample).replace("\n", "\n    ")
             lines += [f"{self._case()}:\n    {typed}", f"Expected: {fault.expected}"]
             lines += [f"Yours:    {fault.actual}", *self._step_to_blame()]
-            lines += [f"Look at: {spot.text}\n    {reason}" for spot, reason in self._suspects]
-            lines.append(INVITATION)
+            suspects, note = self._found
+            lines += [f"Look at: {spot.text}\n    {reason}" for spot, reason in suspects]
+            lines += filter(None, [note, INVITATION])
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        return self._html(self._suspects, INVITATION if self.failure else "")
+        return self._html(self._found, INVITATION if self.failure else "")
 
     @property
     def html(self) -> str:
         """For a feedback page. Grading a class does not wait for the search for lines."""
-        return self._html([], "")
+        return self._html(Findings([]), "")
 
     @property
-    def _suspects(self) -> list[Suspect]:
-        return self.failure.suspects if self.failure else []
+    def _found(self) -> Findings:
+        return self.failure.findings if self.failure else Findings([])
 
-    def _html(self, suspects: list[Suspect], invitation: str) -> str:
+    def _html(self, found: Findings, invitation: str) -> str:
         reasons: dict[str, list[int]] = {}
-        for rank, suspect in enumerate(suspects, 1):
+        for rank, suspect in enumerate(found.suspects, 1):
             reasons.setdefault(suspect.reason, []).append(rank)
         return render(
             "report.html",
@@ -101,7 +102,8 @@ class Report:
             sides=self._sides(),
             steps=self._step_to_blame(),
             reasons=reasons,
-            source=self._excerpt(suspects),
+            source=self._excerpt(found.suspects),
+            note=found.note,
             invitation=invitation,
         )
 
@@ -130,12 +132,7 @@ class Report:
 
     def _case(self) -> str:
         depth = self.failure.depth if self.failure else inf
-        survival = self.failure and self.failure.survival
-        case = (
-            f"A case that goes wrong only {survival.when}"
-            if survival
-            else "The smallest case found"
-        )
+        case = self.failure.case if self.failure else ""
         return case + (f", searched to depth {depth}" if depth < inf else "")
 
     def _excerpt(self, suspects: list[Suspect]) -> list[SourceLine]:

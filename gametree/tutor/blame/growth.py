@@ -1,0 +1,158 @@
+"""Stops an edited function before its memory runs away.
+
+Nothing can interrupt one step such as `[0] * 10**9`, and a browser has no second process to run it
+in. So the code is rewritten to ask a `Guard` first.
+"""
+
+import ast
+import operator
+import tracemalloc
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence, Sized
+from math import inf, prod
+from numbers import Integral
+from time import monotonic
+from types import CodeType, GeneratorType
+from typing import Any
+
+from gametree.tracing.runner import stop
+from gametree.tracing.stand_in import QUESTIONS
+
+MOST_BYTES = 30_000_000  # that one edit may hold
+MOST_ITEMS = 1_000_000  # or bits, that one step may make
+MOST_TURNS = 10_000  # of a built-in iterator
+GRACE = 0.005  # seconds. Most edits are done by then, and measuring memory would slow them.
+PLACEHOLDER = "<guard>"
+OPERATORS = {ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift"}
+# What these make is no larger than what they are given.
+HARMLESS = {"abs", "float", "int", "isinstance", "len", "max", "min", "print", "str", "repr"}
+HARMLESS |= {"round", "isclose", "isinf", "heappush", "heappop", "zip", "enumerate", "sum"}
+HARMLESS |= {"tuple", "list", "set", "dict", "deque", "sorted", "gt", "lt", "ge", "le", "put"}
+
+
+class Guard:
+    """Watches the memory of one edit at a time, inside a `with` block."""
+
+    def __init__(self, is_guarded: Callable[[Any], bool]) -> None:
+        self.is_guarded = is_guarded  # whether a function has been rewritten
+        self.alarm = self.most = inf
+
+    def __enter__(self) -> None:
+        self.alarm, self.most = monotonic() + GRACE, inf
+        self.was_measuring = tracemalloc.is_tracing()
+
+    def __exit__(self, *_: object) -> None:
+        self.alarm = inf
+        if not self.was_measuring:
+            tracemalloc.stop()
+
+    def check(self, items: float = 0) -> bool:
+        """Stops the run if it holds too much, or is about to make too many `items`."""
+        if monotonic() > self.alarm:
+            tracemalloc.start()
+            self.alarm, self.most = inf, tracemalloc.get_traced_memory()[0] + MOST_BYTES
+        if items > MOST_ITEMS or tracemalloc.get_traced_memory()[0] > self.most:
+            stop(MemoryError("It needed too much memory."))
+        return True
+
+    def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        """An unknown function may make as many items as the sizes of its arguments multiply to."""
+        owner = getattr(function, "__self__", None)
+        known = getattr(function, "__name__", "") in HARMLESS or self.is_guarded(function)
+        if known or isinstance(owner, list | dict | set | deque):
+            self.check()
+        else:
+            self.check(prod(map(_size, [owner, *arguments, *keywords.values()])))
+        for index, argument in enumerate(arguments):
+            if type(argument) is range or hasattr(argument, "__next__"):
+                arguments = *arguments[:index], self.watched(argument), *arguments[index + 1 :]
+        return function(*arguments, **keywords)
+
+    def watched(self, items: Any) -> Any:
+        """Returns `items`. A built-in iterator may have no end, so it is checked at each item."""
+        self.check(_size(items) if type(items) is range else 0)
+        built_in = type(items).__module__ in ("builtins", "itertools")
+        if built_in and isinstance(items, Iterator) and not isinstance(items, GeneratorType):
+            return self._counted(items)
+        return items
+
+    def _counted(self, items: Iterator[Any]) -> Iterator[Any]:
+        for turn, item in enumerate(items):
+            self.check(inf if turn > MOST_TURNS else 0)
+            yield item
+
+    def width(self, width: Any) -> Any:
+        self.check(_size(width))
+        return width
+
+    def operand(self, name: str, left: Any, right: Any) -> Any:
+        """Returns `right`, if the operator with this name would make something small."""
+        if name == "mul" and (isinstance(left, Sequence) or isinstance(right, Sequence)):
+            self.check(_size(left) * _size(right))
+        elif name == "pow":
+            self.check(_bits(left) * _size(right))
+        else:
+            self.check(_bits(left) + (_size(right) if name == "lshift" else _bits(right)))
+        return right
+
+    def operate(self, name: str, left: Any, right: Any) -> Any:
+        return getattr(operator, name)(left, self.operand(name, left, right))
+
+    def bound_into(self, code: CodeType) -> CodeType:
+        """Returns `code` with this guard as a constant, so that it needs no global."""
+        inner = (self.bound_into(c) if isinstance(c, CodeType) else c for c in code.co_consts)
+        return code.replace(co_consts=tuple(self if c == PLACEHOLDER else c for c in inner))
+
+
+def guarded(node: Any) -> Any:
+    """Returns a copy of a syntax tree, in which each step that can make much asks a guard."""
+    if isinstance(node, list):
+        return [guarded(each) for each in node]
+    if not isinstance(node, ast.AST) or not node._fields:
+        return node
+    fields = {name: guarded(value) for name, value in ast.iter_fields(node)}
+    new = ast.copy_location(type(node)(**fields), node)
+    match new:
+        case ast.Call(function) if not _is_safe(function):
+            call = _ask("call", function, *new.args, keywords=new.keywords)
+            return ast.copy_location(call, node)
+        case ast.BinOp(left, op, right) if type(op) in OPERATORS:
+            return _ask("operate", ast.Constant(OPERATORS[type(op)]), left, right)
+        case ast.AugAssign(_, op, value) if type(op) in OPERATORS:
+            left = ast.parse(ast.unparse(fields["target"]), mode="eval").body
+            new.value = _ask("operand", ast.Constant(OPERATORS[type(op)]), left, value)
+        case ast.AugAssign(value=value) | ast.Starred(value, ast.Load()):
+            new.value = _ask("watched", value)
+        case ast.FormattedValue(format_spec=ast.JoinedStr(parts)):
+            for part in (part for part in parts if isinstance(part, ast.FormattedValue)):
+                part.value = _ask("width", part.value)
+        case ast.While(body=body) | ast.For(body=body):
+            body.insert(0, ast.copy_location(ast.Expr(_ask("check")), body[0]))
+        case ast.comprehension(ifs=conditions):
+            conditions.append(_ask("check"))
+    return new
+
+
+def _is_safe(function: ast.expr) -> bool:
+    """Our cases give small answers, and `super()` works only where it is written."""
+    return getattr(function, "attr", "") in QUESTIONS or getattr(function, "id", "") == "super"
+
+
+def _ask(method: str, *arguments: ast.expr, keywords: Sequence[ast.keyword] = ()) -> ast.Call:
+    function = ast.Attribute(ast.Constant(PLACEHOLDER), method, ast.Load())
+    return ast.Call(function, list(arguments), list(keywords))
+
+
+def _size(value: Any) -> int:
+    """How many items it has, or could ask for as a count or as the shape of an array."""
+    if isinstance(value, Integral):
+        return max(1, abs(int(value)))
+    if type(value) is tuple and all(type(each) is int for each in value):
+        return max(len(value), prod(map(_size, value)))
+    return max(1, len(value)) if isinstance(value, Sized) else 1
+
+
+def _bits(value: Any) -> int:
+    """The length of a whole number or a fraction. Other numbers cannot grow."""
+    parts = getattr(value, "numerator", 0), getattr(value, "denominator", 0)
+    return max(int(part).bit_length() for part in parts)
