@@ -145,7 +145,7 @@ def test_state_left_by_the_students_own_calls_is_named_too():
     assert wrong.__defaults__[1] == set("SABCDG")
 
 
-def test_a_class_attribute_is_named_and_a_counter_is_not():
+def test_each_class_attribute_that_changed_is_named():
     class Search:
         seen, calls = set(), 0
 
@@ -160,8 +160,9 @@ def test_a_class_attribute_is_named_and_a_counter_is_not():
                     paths += [[*path, t] for t, _ in path_solutions.neighbours(problem, path[-1])]
             return None
 
-    told = str(gt.check(Search(), "bfs"))
-    assert "the class attribute 'seen'" in told and "calls'" not in told and Search.calls == 0
+    report = gt.check(Search(), "bfs")
+    assert "the class attribute 'seen' and the class attribute 'calls'" in str(report)
+    assert "self.seen.add(path[-1])" in report.lines and Search.calls == 0
 
 
 def test_a_harmless_cache_passes():

@@ -101,7 +101,7 @@ SAVED = {
     "default": ("def note(*, x=[]): x.append(1)", "note()", "note.__kwdefaults__"),
     "bound method": ("x = []; note = {'a': functools.partial(x.append, 1)}", "note['a']()", "x"),
     "empty cache": ("@functools.cache\ndef f(): return 1", "f()", "f.cache_info()"),
-    "random": ("x = random.Random(1)", "x.random(); random.random()", "x.getstate()"),
+    "random": ("x = random.Random(1)", "x.random(); random.shuffle([1, 2])", "x.getstate()"),
     "new global": ("", "global x\nx = 1", "'x' in globals()"),
     "deleted global": ("x = 5", "global x\ntry: del x\nexcept NameError: pass", "x"),
     "shadowed global": ("x = [1]", "x = []\nx.append(2)", "x"),

@@ -38,7 +38,7 @@ class Definition:
     def install(self, guard: Guard, edit: Edit | None = None) -> CodeType:
         """Changes the function object itself, so that every caller sees the edit."""
         with _applied(edit):
-            code, nodes = guard.bound_into(self._compiled()), self.tree.args.defaults
+            code, nodes = guard.bound_into(self._compiled(guard)), self.tree.args.defaults
         given = dict(zip(self.tree.args.defaults, self.defaults or (), strict=True))
         defaults = tuple(given[n] if n in given else self._value(n, guard) for n in nodes)
         self.function.__code__, self.function.__defaults__ = code, defaults or None
@@ -47,9 +47,9 @@ class Definition:
     def put_back(self) -> None:
         self.function.__code__, self.function.__defaults__ = self.code, self.defaults
 
-    def _compiled(self) -> CodeType:
+    def _compiled(self, guard: Guard) -> CodeType:
         """Inside a function that has its free variables, so that it fits the same closure."""
-        free, tree = list(self.code.co_freevars), guarded(self.tree)
+        free, tree = list(self.code.co_freevars), guarded(self.tree, guard.safe)
         outer: Any = ast.parse(f"def outer({', '.join(free)}): pass")
         scopes: list[ast.stmt] = [] if tree.name in free else [ast.Global([tree.name])]
         tree.body = [ast.Nonlocal(free), *tree.body] if free else tree.body
@@ -60,7 +60,7 @@ class Definition:
     def _value(self, default: ast.expr, guard: Guard) -> Any:
         """The value of an edited default, which must be a constant such as `-float("inf")`."""
         calls = {ast.unparse(n.func) for n in ast.walk(default) if isinstance(n, ast.Call)}
-        tree = ast.fix_missing_locations(ast.Expression(guarded(default)))
+        tree = ast.fix_missing_locations(ast.Expression(guarded(default, guard.safe)))
         code = guard.bound_into(compile(tree, self.filename, "eval"))
         if calls <= {"float"} and type(value := eval(code, self.function.__globals__)) in ATOMS:
             return value
@@ -71,8 +71,10 @@ class Editor:
     """Runs edits of the student's functions, and leaves no trace of them."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot, self.guard = snapshot, Guard(self._is_guarded)
         self.definitions = definitions_of(function.__code__ for function in snapshot.functions)
+        nodes = (node for definition in self.definitions for node in ast.walk(definition.tree))
+        names = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+        self.snapshot, self.guard = snapshot, Guard(self._is_guarded, names)
 
     def __enter__(self) -> "Editor":
         try:

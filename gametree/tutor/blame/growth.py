@@ -21,24 +21,30 @@ from gametree.tracing.stand_in import QUESTIONS
 MOST_BYTES = 30_000_000  # that one edit may hold
 MOST_ITEMS = 1_000_000  # or bits, that one step may make
 MOST_TURNS = 10_000  # of a built-in iterator
-GRACE = 0.005  # seconds. Most edits are done by then, and measuring memory would slow them.
+GRACE = 0.005  # seconds. Most cases are done by then, and measuring memory would slow them.
 PLACEHOLDER = "<guard>"
 OPERATORS = {ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift"}
 # What these make is no larger than what they are given.
 HARMLESS = {"abs", "float", "int", "isinstance", "len", "max", "min", "print", "str", "repr"}
 HARMLESS |= {"round", "isclose", "isinf", "heappush", "heappop", "zip", "enumerate", "sum"}
 HARMLESS |= {"tuple", "list", "set", "dict", "deque", "sorted", "gt", "lt", "ge", "le", "put"}
+# Calls that need no guard at all, which saves much time. `super()` works only where it is written.
+SAFE = {*QUESTIONS, "super", "len", "next", "abs", "float", "isinstance", "heappush", "heappop"}
+SAFE |= {"append", "appendleft", "add", "get", "pop", "popleft"}
 
 
 class Guard:
     """Watches the memory of one edit at a time, inside a `with` block."""
 
-    def __init__(self, is_guarded: Callable[[Any], bool]) -> None:
+    clock = monotonic
+
+    def __init__(self, is_guarded: Callable[[Any], bool], names: set[str]) -> None:
+        self.safe = SAFE | names  # with the names of the rewritten functions
         self.is_guarded = is_guarded  # whether a function has been rewritten
         self.alarm = self.most = inf
 
     def __enter__(self) -> None:
-        self.alarm, self.most = monotonic() + GRACE, inf
+        self.alarm = self.most = inf
         self.was_measuring = tracemalloc.is_tracing()
 
     def __exit__(self, *_: object) -> None:
@@ -46,11 +52,15 @@ class Guard:
         if not self.was_measuring:
             tracemalloc.stop()
 
+    def begin_case(self) -> None:
+        if self.most == inf:
+            self.alarm = monotonic() + GRACE
+
     def check(self, items: float = 0) -> bool:
         """Stops the run if it holds too much, or is about to make too many `items`."""
-        if monotonic() > self.alarm:
+        if self.most == inf and (items > MOST_TURNS or monotonic() > self.alarm):
             tracemalloc.start()
-            self.alarm, self.most = inf, tracemalloc.get_traced_memory()[0] + MOST_BYTES
+            self.alarm, self.most = -inf, tracemalloc.get_traced_memory()[0] + MOST_BYTES
         if items > MOST_ITEMS or tracemalloc.get_traced_memory()[0] > self.most:
             stop(MemoryError("It needed too much memory."))
         return True
@@ -59,9 +69,7 @@ class Guard:
         """An unknown function may make as many items as the sizes of its arguments multiply to."""
         owner = getattr(function, "__self__", None)
         known = getattr(function, "__name__", "") in HARMLESS or self.is_guarded(function)
-        if known or isinstance(owner, list | dict | set | deque):
-            self.check()
-        else:
+        if not (known or isinstance(owner, list | dict | set | deque)):
             self.check(prod(map(_size, [owner, *arguments, *keywords.values()])))
         for index, argument in enumerate(arguments):
             if type(argument) is range or hasattr(argument, "__next__"):
@@ -104,16 +112,21 @@ class Guard:
         return code.replace(co_consts=tuple(self if c == PLACEHOLDER else c for c in inner))
 
 
-def guarded(node: Any) -> Any:
-    """Returns a copy of a syntax tree, in which each step that can make much asks a guard."""
+def guarded(node: Any, safe: set[str]) -> Any:
+    """Returns a copy of a syntax tree, in which each step that can make much asks a guard.
+
+    A call of a function whose name is in `safe` is left as it is.
+    """
     if isinstance(node, list):
-        return [guarded(each) for each in node]
+        return [guarded(each, safe) for each in node]
     if not isinstance(node, ast.AST) or not node._fields:
         return node
-    fields = {name: guarded(value) for name, value in ast.iter_fields(node)}
+    fields = {name: guarded(value, safe) for name, value in ast.iter_fields(node)}
     new = ast.copy_location(type(node)(**fields), node)
     match new:
-        case ast.Call(function) if not _is_safe(function):
+        case ast.Call(function) if (
+            getattr(function, "attr", getattr(function, "id", "")) not in safe
+        ):
             call = _ask("call", function, *new.args, keywords=new.keywords)
             return ast.copy_location(call, node)
         case ast.BinOp(left, op, right) if type(op) in OPERATORS:
@@ -126,16 +139,17 @@ def guarded(node: Any) -> Any:
         case ast.FormattedValue(format_spec=ast.JoinedStr(parts)):
             for part in (part for part in parts if isinstance(part, ast.FormattedValue)):
                 part.value = _ask("width", part.value)
-        case ast.While(body=body) | ast.For(body=body):
-            body.insert(0, ast.copy_location(ast.Expr(_ask("check")), body[0]))
+        case ast.While(body=body) | ast.For(body=body) | ast.FunctionDef(body=body):
+            body.insert(0, ast.copy_location(ast.Expr(_check_if_slow()), body[0]))
         case ast.comprehension(ifs=conditions):
-            conditions.append(_ask("check"))
+            conditions.append(_check_if_slow())
     return new
 
 
-def _is_safe(function: ast.expr) -> bool:
-    """Our cases give small answers, and `super()` works only where it is written."""
-    return getattr(function, "attr", "") in QUESTIONS or getattr(function, "id", "") == "super"
+def _check_if_slow() -> ast.expr:
+    """`clock() < alarm or check()`, which saves a call of a Python function in every loop."""
+    alarm = ast.Attribute(ast.Constant(PLACEHOLDER), "alarm", ast.Load())
+    return ast.BoolOp(ast.Or(), [ast.Compare(_ask("clock"), [ast.Lt()], [alarm]), _ask("check")])
 
 
 def _ask(method: str, *arguments: ast.expr, keywords: Sequence[ast.keyword] = ()) -> ast.Call:

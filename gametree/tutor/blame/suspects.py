@@ -164,6 +164,7 @@ class RepairSearch:
         run = trial.outcome.run
         lines = 1_500 + (0 if run.stopped else 4 * len(run.lines))
         limits = LIMITS._replace(lines=lines if trial is self.plainest else 3 * lines, seconds=0.2)
+        self.editor.guard.begin_case()
         kind = kind_of(self.examiner.try_on(trial.subject, limits))
         return not kind or or_answers and kind == "work" and kind_of(trial) in ("answer", "move")
 

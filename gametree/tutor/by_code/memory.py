@@ -22,18 +22,20 @@ from typing import Any, NamedTuple
 from gametree.tracing.origins import is_installed
 
 MOST_ITEMS = 3_000_000  # in one snapshot. What does not fit is unsaved.
-ATOMS = {type(None), bool, int, float, complex, str, bytes, range, object, type(...), CodeType}
+ATTRIBUTES = "_ATTR", "_METHOD", "_FROM"  # how the operations that name one end
+ATOMS = {type(None), bool, int, float, complex, str, bytes, range, object, CodeType}
+ATOMS |= {type(...), type(NotImplemented)}
 
 # The libraries, or single functions, that keep nothing from one call to the next.
 STATELESS = re.compile(
     r"gametree\..*|_?(abc|bisect|collections|copy|dataclasses|enum|functools|heapq|itertools|json"
     r"|math|operator|pathlib|pprint|queue|re|reprlib|statistics|types|typing|fractions|decimal)\..*"
-    r"|builtins\.(?!(globals|locals|vars|eval|exec|input|breakpoint|__import__)$).*"
-    r"|time\.(time|monotonic|perf_counter|process_time)|random\.Random|numpy\.(?!set)\w+"
+    r"|builtins\.(?!(globals|locals|vars|getattr|eval|exec|input|breakpoint|__import__)$).*"
+    r"|time\.(time|monotonic|perf_counter|process_time)|random\..*|numpy\.(?!set)\w+"
 )
 # The library classes whose objects never change, or hold all that they have in attributes.
 PLAIN = re.compile(
-    r"(gametree|abc|collections|dataclasses|enum|fractions|pathlib|typing)\..*|decimal\.Decimal"
+    r"(gametree|abc|collections|dataclasses|enum|fractions|numbers|pathlib|typing)\..*|decimal\.Decimal"
     r"|builtins\.(object|bool|int|float|str|bytes|tuple|frozenset|\w+_descriptor)|_abc\._abc_data"
     r"|types\.(SimpleNamespace|GenericAlias|UnionType)|re\.Pattern|operator\.\w+getter"
     r"|_collections\._tuplegetter|_?random\.Random|numpy\.(generic|\w*(int|float|bool|number)\w*"
@@ -105,14 +107,17 @@ class Snapshot:
         self.functions: list[FunctionType] = []  # the student's own
         self._globals: set[tuple[int, str]] = set()
         self._room, self._seen = MOST_ITEMS, dict[int, Any]()
-        self._libraries, self._names = list[tuple[ModuleType, Variable]](), set[str]()
+        self._modules, self._names = list[tuple[ModuleType, Variable]](), set[str]()
         self._waiting = deque[tuple[Any, Variable]]()
         self._reach([function], Variable(getattr(function, "__name__", "self"), "the function"))
         while self._waiting:
             while self._waiting:
                 self._visit(*self._waiting.popleft())
-            for library, variable in self._libraries:  # only the parts that some code names
-                self._reach(map(vars(library).get, sorted(self._names)), variable)
+            for module, variable in self._modules:  # only the parts that some code names
+                if is_students(module):
+                    self._save_globals(vars(module), sorted(self._names))
+                else:
+                    self._reach(map(vars(module).get, sorted(self._names)), variable)
 
     def __enter__(self) -> "Snapshot":
         return self
@@ -121,9 +126,19 @@ class Snapshot:
         restore(self.memory)
 
     def covers(self, code: CodeType, scope: dict[str, Any]) -> bool:
-        """Whether `code` names no global but those that were saved."""
-        new = [name for name in _named(code, "_GLOBAL") if (id(scope), name) not in self._globals]
-        return all(name not in scope and _is_stateless(vars(builtins).get(name)) for name in new)
+        """Whether `code` can reach nothing that changes, apart from what was saved."""
+
+        def are_safe(names: Iterable[str], attributes: Iterable[str]) -> bool:
+            names = [name for name in names if (id(scope), name) not in self._globals]
+            values = [scope.get(name, vars(builtins).get(name)) for name in names]
+            for name in set(attributes) - self._names:
+                values += [vars(module).get(name) for module, _ in self._modules]
+            return all(type(value) in ATOMS or _is_stateless(value) for value in values)
+
+        every = {name for part in _nested(code) for name in part.co_names}  # far quicker to find
+        return are_safe(every, every) or are_safe(
+            _named(code, "_GLOBAL"), _named(code, *ATTRIBUTES)
+        )
 
     def _reach(self, things: Iterable[Any], variable: Variable) -> None:
         for thing in things:
@@ -135,8 +150,8 @@ class Snapshot:
         kind = type(thing)
         if kind is tuple and self._fits(len(thing), variable):  # the commonest, so it is first
             self._reach(thing, variable)
-        elif issubclass(kind, ModuleType) and not is_students(thing):
-            self._libraries.append((thing, variable))
+        elif issubclass(kind, ModuleType):
+            self._modules.append((thing, variable))
         elif kind is FunctionType and is_students(thing):
             self._visit_function(thing)
         elif issubclass(kind, type) and is_students(thing):
@@ -156,10 +171,8 @@ class Snapshot:
     def _visit_function(self, function: FunctionType) -> None:
         code, scope = function.__code__, function.__globals__
         self.functions.append(function)
-        self._names.update(_named(code, "_ATTR", "_METHOD", "_FROM"))
-        names = [name for name in _named(code, "_GLOBAL") if (id(scope), name) not in self._globals]
-        self._globals.update((id(scope), name) for name in names)
-        self._save_dict(scope, "the global", code, names)
+        self._names.update(_named(code, *ATTRIBUTES))
+        self._save_globals(scope, names := list(_named(code, "_GLOBAL")), code)
         self._save_dict(vars(function), "the attribute")
         last_first = code.co_varnames[: code.co_argcount][::-1], (function.__defaults__ or ())[::-1]
         given = [*zip(*last_first, strict=False), *(function.__kwdefaults__ or {}).items()]
@@ -168,11 +181,19 @@ class Snapshot:
         for name in set(names) - scope.keys():
             self._reach([vars(builtins).get(name)], Variable(name, "the function"))
         for name in _named(code, "IMPORT_NAME"):
-            modules = [sys.modules.get(each, NotImplemented) for each in (name, name.split(".")[0])]
-            self._reach(modules, Variable(name, "the module"))
+            variable = Variable(name, "the module")
+            self.unsaved += [] if name in sys.modules else [variable]
+            self._reach(map(sys.modules.get, [name, name.partition(".")[0]]), variable)
         cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
         contents = vars(types.CellType)["cell_contents"]
         self._save_fields(function, "the outer variable", {n: (contents, cells[n]) for n in cells})
+
+    def _save_globals(
+        self, scope: dict[str, Any], names: list[str], code: CodeType | None = None
+    ) -> None:
+        if names := [name for name in names if (id(scope), name) not in self._globals]:
+            self._globals.update((id(scope), name) for name in names)
+            self._save_dict(scope, "the global", code, names)
 
     def _visit_array(self, numbers: Any, variable: Variable) -> None:
         if numbers.dtype.hasobject:
@@ -317,13 +338,14 @@ CONTAINERS: dict[Any, tuple[Any, Any]] = {
 
 def _is_known(kind: type) -> bool:
     """Whether we can see all that this class keeps in its objects."""
-    listed = kind in CONTAINERS or kind in WRAPPERS or kind is ModuleType
+    listed = kind in CONTAINERS or kind in WRAPPERS
     return listed or is_students(kind) or bool(PLAIN.fullmatch(_full_name(kind)))
 
 
 def _is_stateless(thing: Any) -> bool:
     """Whether it is a library's function or class, and one that remembers nothing."""
-    unbound = callable(thing) and isinstance(getattr(thing, "__self__", None), ModuleType | None)
+    owner = None if isinstance(thing, type) else getattr(thing, "__self__", None)
+    unbound = callable(thing) and isinstance(owner, ModuleType | None)
     # A wrapper, such as a dataclass's `__repr__`, takes the name of the function inside it.
     home = thing.__globals__.get("__name__") if isinstance(thing, FunctionType) else ""
     return unbound and any(map(STATELESS.fullmatch, [_full_name(thing), f"{home}."]))
@@ -347,7 +369,12 @@ def is_students(thing: FunctionType | type | ModuleType) -> bool:
 
 def _named(code: CodeType, *operations: str) -> Iterator[str]:
     """Yields the names that these operations use, in `code` and in all that is nested in it."""
-    yield from (op.argval for op in get_instructions(code) if op.opname.endswith(operations))
+    for part in _nested(code):
+        yield from (op.argval for op in get_instructions(part) if op.opname.endswith(operations))
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
-            yield from _named(inner, *operations)
+            yield from _nested(inner)
