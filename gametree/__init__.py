@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from gametree.built_in import Pictured
 from gametree.errors import GametreeError
 from gametree.games.chess_game import Chess
 from gametree.games.connect_four import ConnectFour
@@ -25,7 +26,6 @@ from gametree.paths.puzzle import SlidingPuzzle
 from gametree.paths.romania_map import romania
 from gametree.paths.search import astar, bfs, dfs, greedy, ucs
 from gametree.paths.single_path import depth_limited, hill_climbing, ida_star, iterative_deepening
-from gametree.supplied import Pictured
 from gametree.tracing.counting import count
 from gametree.tracing.pipeline import trace
 from gametree.tutor.by_code.checking import check

@@ -59,8 +59,8 @@ def with_distance(game):
         return pick(after(state, move) for move in game.actions(state))
 
     def after(state, move):
-        value, haste = score(game.result(state, move))
-        return value, haste - (value > 0) + (value < 0)
+        value, win_distance = score(game.result(state, move))
+        return value, win_distance - (value > 0) + (value < 0)
 
     return score, after
 

@@ -5,8 +5,21 @@ from pathlib import Path
 import gametree as gt
 
 PACKAGE = Path(gt.__file__).parent
-LAYERS = [{"errors", "confinement"}, {"decimals"}, {"supplied"}, {"games", "paths"}]
-LAYERS += [{"algorithms"}, {"notation"}, {"tracing"}, {"views"}, {"tutor"}, {"teaching"}]
+LAYERS = [
+    {"errors", "confinement"},
+    {"decimals"},
+    {"built_in", "discarded_output"},
+    {"games", "paths"},
+]
+LAYERS += [
+    {"algorithms"},
+    {"notation"},
+    {"tracing"},
+    {"tournaments"},
+    {"views"},
+    {"tutor"},
+    {"teaching"},
+]
 RANK = {name: rank for rank, layer in enumerate(LAYERS) for name in layer}
 
 

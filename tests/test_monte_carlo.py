@@ -131,7 +131,7 @@ def test_every_figure_in_the_stepper_follows_from_the_play_outs(game):
     assert trace.result == gt.mcts(game, iterations=25, exploration=0.9, seed=3)
     places, notes = trace.story.places, {}
     results = {index: [] for index in range(len(places))}
-    utilities = (touch.answer for touch in trace.run.touches if touch.name == "utility")
+    utilities = (touch.answer for touch in trace.run.game_calls if touch.name == "utility")
     for step in trace.steps:
         notes |= {k: mark.note.split("\n") for k, mark in step.changes.items() if type(k) is int}
         if not step.sentence.startswith("Back up"):

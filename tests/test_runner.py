@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import gametree as gt
-from gametree.tracing.runner import as_touch, record
+from gametree.tracing.runner import as_game_call, record
 from gametree.tracing.runs import Limits
 from gametree.tracing.stand_in import call_on_stand_in
 from gametree.tracing.value_text import preview
@@ -114,7 +114,7 @@ def test_a_loop_in_the_students_own_game_is_stopped():
         def actions(self, state):
             swallows()
 
-    assert record(call_on_stand_in(gt.minimax, Stuck(), {}, as_touch), LIMITS).stopped
+    assert record(call_on_stand_in(gt.minimax, Stuck(), {}, as_game_call), LIMITS).stopped
 
 
 def test_imports_and_libraries_cost_no_lines(tmp_path, monkeypatch):
@@ -127,9 +127,11 @@ def test_imports_and_libraries_cost_no_lines(tmp_path, monkeypatch):
         copy.deepcopy([[n] for n in range(3)] + [list(range(5_000))])
         return copy.deepcopy(game).utility(state), slow_to_import.n
 
-    run = record(call_on_stand_in(search, gt.Tree(7), {}, as_touch), Limits(lines=20, seconds=9))
+    run = record(
+        call_on_stand_in(search, gt.Tree(7), {}, as_game_call), Limits(lines=20, seconds=9)
+    )
     assert run.result == (7, 9_999)
-    assert [touch.name for touch in run.touches] == ["utility"]
+    assert [touch.name for touch in run.game_calls] == ["utility"]
 
 
 @dataclass

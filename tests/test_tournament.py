@@ -6,9 +6,9 @@ from functools import partial
 import pytest
 
 import gametree as gt
-from gametree.tracing.matches import referee, seats
-from gametree.tracing.matches.referee import Played
-from gametree.tracing.matches.scores import score_of
+from gametree.tournaments import referee, seats
+from gametree.tournaments.referee import Played
+from gametree.tournaments.scores import score_of
 
 
 def first(game, state):

@@ -225,7 +225,7 @@ def test_a_task_blames_the_expansion_or_the_ending(function, algorithm, problem,
     run = gt.trace(function, problem).run
     wrong = trace_of_run("", run, problem, "S", Task(algorithm, "It is wrong.")).first_wrong
     assert words in str(wrong)
-    at_an_expansion = wrong.at in [touch.at for touch in run.touches if touch.name == "actions"]
+    at_an_expansion = wrong.at in [touch.at for touch in run.game_calls if touch.name == "actions"]
     assert at_an_expansion != str(wrong).startswith("It is wrong.")
 
 

@@ -7,6 +7,7 @@ from inspect import signature
 from math import inf, isclose
 from typing import Any, TypeVar, cast
 
+from gametree.built_in import has_board, is_built_in, watched_with
 from gametree.errors import (
     GametreeError,
     brief,
@@ -18,7 +19,6 @@ from gametree.errors import (
     require_whole,
 )
 from gametree.games.protocol import CHANCE, MAX, MIN, Decision, Evaluation, Game, Move, State
-from gametree.supplied import has_board, is_supplied, watched_with
 
 MEMBERS = ("initial", "to_move", "actions", "result", "is_terminal", "utility")
 Search = TypeVar("Search", bound=Callable[..., Decision])
@@ -113,7 +113,7 @@ def starting_state(game: Game, state: State) -> State:
     require_game(game)
     if state is None:
         state = game.initial
-    elif is_supplied(game) and type(state) is not type(game.initial):
+    elif is_built_in(game) and type(state) is not type(game.initial):
         raise GametreeError(
             f"{brief(state)} is not a state of this game. Use game.initial or a state from "
             f"game.result, or give the position to {type(game).__name__}(...)."
@@ -149,7 +149,7 @@ def checked(
     state = starting_state(game, state)
     if depth is not None:
         require_whole("depth", depth)
-    safe = is_supplied(game) and not getattr(game, "has_chance", False)
+    safe = is_built_in(game) and not getattr(game, "has_chance", False)
     rules = game if safe else CheckedGame(game, chance)
     try:
         yield rules, state, inf if depth is None else depth, checked_evaluation(game, evaluate)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from gametree.built_in import BuiltIn
 from gametree.errors import GametreeError, brief, warn
 from gametree.games.protocol import MAX, MIN
-from gametree.supplied import Supplied
 
 CENTRE = 0x0000_3C3C_3C3C_0000  # the sixteen squares from c3 to f6
 
@@ -22,7 +22,7 @@ class Position:
         return f"<{_fen(self.board)}>"
 
 
-class Chess(Supplied):
+class Chess(BuiltIn):
     """From the start, or from a FEN. White is MAX, and moves are text such as "e2e4" or "e7e8q".
 
     The game is drawn by stalemate, too little material, or the fifty-move rule. A state has no

@@ -10,9 +10,9 @@ A state is (the stones of whoever moved last, all the stones, whether that move 
 from collections.abc import Sequence
 from itertools import product
 
+from gametree.built_in import BuiltIn
 from gametree.errors import GametreeError, brief
 from gametree.games.protocol import MAX, MIN
-from gametree.supplied import Supplied
 
 Board = tuple[int, int, bool]
 
@@ -30,7 +30,7 @@ OPEN_COLUMNS = {  # by which cells of the top row are taken
 }
 
 
-class ConnectFour(Supplied):
+class ConnectFour(BuiltIn):
     """`moves` are the columns played so far, 1 to 7, such as "4453". X is MAX and moves first."""
 
     greatest_utility = 1

@@ -74,8 +74,8 @@ def best_move(
         with suppress(TimeUp):
             while verdict.depth < min(plies, MOST_PLIES) and not verdict.exact:
                 deeper = verdict.depth + 1
-                (value, haste), proven = search.score(root, deeper, 0, WORST, BEST)
-                won = abs(value) in decisive and 0 < abs(haste) <= deeper
+                (value, win_distance), proven = search.score(root, deeper, 0, WORST, BEST)
+                won = abs(value) in decisive and 0 < abs(win_distance) <= deeper
                 verdict = _verdict(value, search.table[root].move, deeper, proven or won)
     return verdict
 
@@ -162,8 +162,14 @@ class Search:
 
 def _delayed(score: Score, plies: int) -> Score:
     """The table counts a game's length from the state, since that may recur at another ply."""
-    value, haste = score
-    return (value, haste + plies) if haste > 0 else (value, haste - plies) if haste else score
+    value, win_distance = score
+    return (
+        (value, win_distance + plies)
+        if win_distance > 0
+        else (value, win_distance - plies)
+        if win_distance
+        else score
+    )
 
 
 def _verdict(value: float, move: Move, depth: int, exact: bool) -> Verdict:

@@ -7,9 +7,9 @@ empty, so that shifting a set by 1, or by a row, moves all of it one step and no
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from gametree.built_in import BuiltIn
 from gametree.errors import GametreeError, brief, is_number
 from gametree.games.protocol import MAX, MIN
-from gametree.supplied import Supplied
 
 COLUMNS = "abcdefghj"  # Go boards have no i
 PASS = "pass"
@@ -24,7 +24,7 @@ class Position(NamedTuple):
     played: int = 0  # moves so far, passes included
 
 
-class Go(Supplied):
+class Go(BuiltIn):
     """Moves are points, such as "c3", and "pass". Black is MAX, and White gets `komi` points.
 
     Two passes in a row end the game, and so do 2 x size x size moves.

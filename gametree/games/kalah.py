@@ -6,16 +6,16 @@ MAX's store, MIN's pits, MIN's store.
 
 from collections.abc import Sequence
 
+from gametree.built_in import BuiltIn
 from gametree.errors import GametreeError, brief, require_choice, require_whole
 from gametree.games.protocol import MAX, opponent
-from gametree.supplied import Supplied
 
 Board = tuple[tuple[int, ...], str]
 
 MOST_PITS, MOST_SEEDS = 10, 20
 
 
-class Kalah(Supplied):
+class Kalah(BuiltIn):
     """A move empties one of the mover's pits, numbered from 1 in sowing order.
 
     Its seeds are sown one to a hollow, missing the opponent's store. If the last lands in the

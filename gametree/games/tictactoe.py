@@ -7,9 +7,9 @@ from a table.
 
 from collections.abc import Sequence
 
+from gametree.built_in import BuiltIn
 from gametree.errors import GametreeError, brief
 from gametree.games.protocol import MAX, MIN
-from gametree.supplied import Supplied
 
 Board = tuple[int, int, tuple[int, ...], str]
 
@@ -24,7 +24,7 @@ FREE = [tuple(cell for cell in CELLS if not taken >> cell & 1) for taken in rang
 BIT = {cell: 1 << cell for cell in CELLS}
 
 
-class TicTacToe(Supplied):
+class TicTacToe(BuiltIn):
     """`board` is nine cells, row by row, each X, O or a dot. X is MAX and moves first.
 
     Cells and moves are numbered 0 to 8. Spaces, new lines, `/` and `|` may separate the cells.

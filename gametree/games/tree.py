@@ -6,13 +6,13 @@ from itertools import count, product
 from string import ascii_uppercase
 from typing import Any
 
+from gametree.built_in import BuiltIn
 from gametree.decimals import exact
 from gametree.errors import GametreeError, brief, is_number, require_choice
 from gametree.games.checks import require_distribution
 from gametree.games.protocol import CHANCE, opponent
 from gametree.games.tree_nodes import TreeNode, inner_nodes, preorder
 from gametree.games.tree_text import written
-from gametree.supplied import Supplied
 
 MOST_LEVELS = 200
 MOST_NODES = 2_500_000
@@ -28,7 +28,7 @@ class Spec:
     chances: Sequence[float] = ()
 
 
-class Tree(Supplied):
+class Tree(BuiltIn):
     """Nested lists as a game: `Tree([[3, 12], [2, 4]])`. Numbers are leaves.
 
     Levels alternate between the players, starting with `root`. Moves are child indexes from 0 at

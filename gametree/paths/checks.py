@@ -7,6 +7,7 @@ from inspect import signature
 from math import inf
 from typing import Any, TypeVar, cast
 
+from gametree.built_in import is_built_in, watched_with
 from gametree.decimals import exact
 from gametree.errors import (
     GametreeError,
@@ -18,7 +19,6 @@ from gametree.errors import (
     require_members,
 )
 from gametree.paths.protocol import Action, Heuristic, Problem, State
-from gametree.supplied import is_supplied, watched_with
 
 MEMBERS = ("initial", "actions", "result", "action_cost", "is_goal")
 CONVENTIONS = {
@@ -93,7 +93,7 @@ def checked(problem: Problem, **conventions: str) -> Problem:
         require_choice(keyword, value, CONVENTIONS[keyword])
     if conventions.get("repeats") == "tree":
         return CheckedProblem(problem, MOST_TREE_NODES)
-    return problem if is_supplied(problem) else CheckedProblem(problem, inf)
+    return problem if is_built_in(problem) else CheckedProblem(problem, inf)
 
 
 def checked_search(search: Search) -> Search:
@@ -117,7 +117,7 @@ def heuristic_for(problem: Problem, h: Heuristic | None) -> Heuristic:
     problem = unchecked(problem)
     if h is None:
         own: Heuristic = getattr(problem, "heuristic", lambda state: 0)
-        if is_supplied(problem):
+        if is_built_in(problem):
             return own
         h = own
     function = as_function(h)

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from gametree.built_in import BuiltIn
 from gametree.decimals import exact
 from gametree.errors import (
     GametreeError,
@@ -14,10 +15,9 @@ from gametree.errors import (
 from gametree.paths.checks import require_cost, require_estimate
 from gametree.paths.graph_text import summary, written
 from gametree.paths.protocol import State
-from gametree.supplied import Supplied
 
 
-class Graph(Supplied):
+class Graph(BuiltIn):
     """`edges` are (a, b, cost) triples, two-way unless `directed`, or a networkx graph.
 
     `goal` is a name or a set of them, and `heuristic` a dict. An action is the name of the next

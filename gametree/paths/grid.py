@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import Any
 
+from gametree.built_in import BuiltIn
 from gametree.errors import GametreeError, brief, require_choice
-from gametree.supplied import Supplied
 
 Cell = tuple[int, int]
 
@@ -16,7 +16,7 @@ MOST_CELLS = 4_200_000
 MOVING_AI_HEADER = re.compile(r"type\s+\w+\s+((?:(?:height|width)\s+\d+\s+){2})map[ \t]*\r?\n")
 
 
-class Grid(Supplied):
+class Grid(BuiltIn):
     """`text` has a line per row: "." is open, and "#", "@" and "T" are walls.
 
     States are (x, y), from (0, 0) at the top left, and an action is the cell to step to. With

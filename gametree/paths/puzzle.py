@@ -6,8 +6,8 @@ from math import isqrt
 from operator import getitem
 from typing import Any
 
+from gametree.built_in import BuiltIn
 from gametree.errors import GametreeError, brief
-from gametree.supplied import Supplied
 
 Tiles = tuple[int, ...]
 
@@ -15,7 +15,7 @@ LONGEST_SIDE = 10
 STEPS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
-class SlidingPuzzle(Supplied):
+class SlidingPuzzle(BuiltIn):
     """`tiles` fill a square, row by row, with 0 for the blank. The default goal is 0, 1, 2...
 
     States are flat tuples, and an action is the way that the blank moves. A puzzle that has no

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from gametree.supplied import has_board, is_supplied
+from gametree.built_in import has_board, is_built_in
 from gametree.tracing.listing import Listing
 from gametree.tracing.origins import globals_used, is_textbook
 from gametree.tracing.runs import Line, Run
@@ -57,9 +57,9 @@ def _is_clutter(variable: Variable, line: Line) -> bool:
 
 def _boards(run: Run, subject: Any) -> dict[int, str]:
     """A supplied game's states mean nothing to a reader, so variables show their boards."""
-    if not (is_supplied(subject) and has_board(subject) and hasattr(subject, "to_move")):
+    if not (is_built_in(subject) and has_board(subject) and hasattr(subject, "to_move")):
         return {}
-    made = (touch for touch in run.touches if touch.name == "result")
+    made = (touch for touch in run.game_calls if touch.name == "result")
     states = {id(state): state for touch in made for state in (touch.state, touch.answer)}
     boards = {key: "/".join(subject.board(state).splitlines()) for key, state in states.items()}
     return {k: text if len(text) < WIDEST_BOARD else "(a position)" for k, text in boards.items()}

@@ -21,7 +21,7 @@ class Task:
 
 
 @dataclass(frozen=True, repr=False)
-class Divergence:
+class WrongStep:
     """The first step that no correct search could have taken."""
 
     sentence: str  # what happened, and what was due
@@ -31,11 +31,11 @@ class Divergence:
         return self.sentence
 
 
-def ending_badly(run: Run, task: Task | None) -> Divergence | None:
+def ending_badly(run: Run, task: Task | None) -> WrongStep | None:
     """For a run in which no earlier step is to blame."""
     if run.error:
-        return Divergence(accident(run), run.last_line)
-    return Divergence(task.fault, run.last_line) if task else None
+        return WrongStep(accident(run), run.last_line)
+    return WrongStep(task.fault, run.last_line) if task else None
 
 
 def accident(run: Run) -> str:

@@ -1,18 +1,18 @@
 """What every narrator does: collecting marks and turning them into steps."""
 
-from gametree.tracing.judging import Divergence, accident
+from gametree.tracing.judging import WrongStep, accident
 from gametree.tracing.runs import Run
-from gametree.tracing.stories import Edge, Mark, Step
+from gametree.tracing.stories import Edge, NodeStyle, Step
 
 
 class Narrator:
     """`wrong` is the second voice. It is heard as a step of its own, at the line that it names."""
 
-    def __init__(self, run: Run, wrong: Divergence | None) -> None:
+    def __init__(self, run: Run, wrong: WrongStep | None) -> None:
         self.run, self.wrong = run, wrong
         self.untold = wrong
         self.steps: list[Step] = []
-        self.changes: dict[int | Edge, Mark] = {}
+        self.changes: dict[int | Edge, NodeStyle] = {}
         self.pane_rows: tuple[str, ...] | None = None
         self.now = 0
 

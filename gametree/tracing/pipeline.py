@@ -18,20 +18,20 @@ from gametree.tracing.paths.judge import first_wrong_in_path
 from gametree.tracing.paths.narrator import PathNarrator
 from gametree.tracing.paths.reader_choice import choose_path_reader
 from gametree.tracing.paths.tree_narrator import SearchTreeNarrator
-from gametree.tracing.runner import as_touch, record
+from gametree.tracing.runner import as_game_call, record
 from gametree.tracing.runs import Limits, Run
 from gametree.tracing.stand_in import call_on_stand_in, is_game
 from gametree.tracing.traces import Trace
 from gametree.tracing.value_text import preview
 
-GAME_LIMITS = Limits(lines=80_000, seconds=20, touches=80_000, nodes=5_000)
+GAME_LIMITS = Limits(lines=80_000, seconds=20, game_calls=80_000, nodes=5_000)
 PATH_LIMITS = GAME_LIMITS._replace(nodes=10_000)
 MOST_SEARCH_NODES = 1_000
 
 
 def trace(algorithm: Algorithm, subject: Any, **options: Any) -> Trace:
     """Record one run of `algorithm` on a game or problem. `print` it to read the narration."""
-    call = call_on_stand_in(algorithm, subject, options, wrap=as_touch)
+    call = call_on_stand_in(algorithm, subject, options, wrap=as_game_call)
     limits = GAME_LIMITS if is_game(subject) else PATH_LIMITS
     run = record(call, SAMPLING_LIMITS if is_monte_carlo(algorithm) else limits, describe=preview)
     _raise_if_untellable(run, algorithm, subject)

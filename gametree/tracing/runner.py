@@ -21,13 +21,13 @@ from gametree.tracing.origins import (
     origin_of,
     waits_for_ever,
 )
-from gametree.tracing.runs import Call, Limits, Line, Run, Touch
+from gametree.tracing.runs import Call, GameCall, Limits, Line, Run
 from gametree.tracing.variables import Describe, noted_variables, numbers_in
 
 # Python 3.11 reports no lines from `while True: pass`, which is this jump to itself.
 SPIN = bytes([opmap["JUMP_BACKWARD"], 1])
 # With nothing to note, these need no watching: their loops all make calls.
-QUIET = ("gametree", "gametree.games", "gametree.paths", "gametree.tracing.matches")
+QUIET = ("gametree", "gametree.games", "gametree.paths", "gametree.tournaments")
 DEEP, HEADROOM = 60, 40  # in frames
 
 _recorder: ContextVar["Recorder | None"] = ContextVar("recorder", default=None)
@@ -72,7 +72,7 @@ def _attempt(call: Callable[[], Any], run: Run) -> Iterator[None]:
     yield
 
 
-def as_touch(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+def as_game_call(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
     """A method of a game or problem, whose calls are noted as touches in whatever run is on."""
 
     def touch(*arguments: Any, **keywords: Any) -> Any:
@@ -130,7 +130,7 @@ class Recorder:
 
     def touch(self, name: str, method: Callable[..., Any], arguments: Any, keywords: Any) -> Any:
         self.nodes += name == "result"
-        if self.nodes > self.limits.nodes or len(self.run.touches) > self.limits.touches:
+        if self.nodes > self.limits.nodes or len(self.run.game_calls) > self.limits.game_calls:
             self.request_stop()
         if self.run.stopped:
             raise Stop
@@ -146,7 +146,7 @@ class Recorder:
             self.inside_subject = False
         asked = (*arguments, *keywords.values())
         fields = name, asked, kept, len(self.run.lines) - 1
-        self.run.touches.append(tuple.__new__(Touch, fields))  # Touch(...) would be traced
+        self.run.game_calls.append(tuple.__new__(GameCall, fields))  # Touch(...) would be traced
         return answer
 
     def on_call(self, frame: FrameType, event: str, _: Any) -> Any:
@@ -181,7 +181,7 @@ class Recorder:
         code = frame.f_code
         if event == "return" and "RETURN" in opname[code.co_code[frame.f_lasti]]:
             nodes = tuple(frame.f_locals[name] for name in code.co_varnames[1 : code.co_argcount])
-            self.run.touches.append(Touch(code.co_name, nodes, answer, self.run.last_line))
+            self.run.game_calls.append(GameCall(code.co_name, nodes, answer, self.run.last_line))
 
     def check_clock(self, frame: FrameType, event: str, _: Any) -> Any:
         """It goes by processor time, so that a busy machine fails nobody, and by the wall too, for

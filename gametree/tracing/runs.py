@@ -16,7 +16,7 @@ class Limits(NamedTuple):
 
     lines: float  # of the function and its helpers: a library's are free
     seconds: float  # of processor time, imports apart
-    touches: float = inf
+    game_calls: float = inf
     nodes: float = inf  # touches of `result`
     kept: float = inf  # after this many lines, the run goes on, only timed
     patience: float = 10  # how many times `seconds` it may take on the wall
@@ -46,7 +46,7 @@ class Line:
     returned: str | None = None  # as text, if its call returns here
 
 
-class Touch(NamedTuple):
+class GameCall(NamedTuple):
     """A question put to the game or problem, or an `add` or `pop` on one of our frontiers."""
 
     name: str
@@ -63,7 +63,7 @@ class Touch(NamedTuple):
 class Run:
     lines: list[Line] = field(default_factory=lambda: [Line(None, 0)])
     calls: list[Call] = field(default_factory=list)
-    touches: list[Touch] = field(default_factory=list)
+    game_calls: list[GameCall] = field(default_factory=list)
     result: Any = None
     error: BaseException | None = None
     stopped: bool = False  # by a limit; `error` then says which
@@ -76,4 +76,4 @@ class Run:
 
     def states(self, *names: str) -> list[Any]:
         """What it asked about, in the questions that have these names."""
-        return [touch.state for touch in self.touches if touch.name in names]
+        return [touch.state for touch in self.game_calls if touch.name in names]

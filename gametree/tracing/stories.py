@@ -8,7 +8,7 @@ Edge = tuple[int, int]
 
 
 @dataclass(slots=True)
-class Place:
+class PictureNode:
     """A node of a game tree, or of a search for a path. Places are known by their index."""
 
     parent: int | None
@@ -25,7 +25,7 @@ class Place:
     expansion_turns: list[int] = field(default_factory=list)  # among all expansions, from 1
 
 
-class Mark(NamedTuple):
+class NodeStyle(NamedTuple):
     """How a place or an edge looks from some step on."""
 
     status: str  # such as "current", "done" or "cut". Each has its look in pictures/scene.py.
@@ -40,7 +40,7 @@ class Step:
     sentence: str
     line: int  # its moment in the run, which elsewhere is called `at`
     focus: int  # the place to look at
-    changes: dict[int | Edge, Mark]  # by the index of a place, or the two of an edge
+    changes: dict[int | Edge, NodeStyle]  # by the index of a place, or the two of an edge
     counts: str  # the work so far, in words
     frontier: tuple[str, ...] | None = None  # the rows of a path search's side pane
     minor: bool = False  # seen only when stepping by line
@@ -51,7 +51,7 @@ class Step:
 class Story:
     """What a narrator makes of a run."""
 
-    places: list[Place]
+    places: list[PictureNode]
     steps: list[Step]
     frontier_title: str = ""
     legend: str = ""  # a remark beside the heading

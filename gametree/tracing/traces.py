@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from gametree.built_in import Pictured
 from gametree.games.protocol import State
 from gametree.games.tree import Tree, leaves
 from gametree.paths.protocol import Route
-from gametree.supplied import Pictured
 from gametree.tracing.frames import Frame, frames_of
-from gametree.tracing.judging import Divergence
+from gametree.tracing.judging import WrongStep
 from gametree.tracing.listing import Listing
 from gametree.tracing.paths.table import StepsTable, steps_table
 from gametree.tracing.runs import Run
-from gametree.tracing.stories import Edge, Mark, Step, Story
+from gametree.tracing.stories import Edge, NodeStyle, Step, Story
 from gametree.tracing.value_text import number
 
 
@@ -23,7 +23,7 @@ class Trace(Pictured):
     subject: Any  # the game or problem, or None under `watch`
     run: Run
     story: Story
-    first_wrong: Divergence | None = None
+    first_wrong: WrongStep | None = None
 
     @property
     def result(self) -> Any:
@@ -84,9 +84,9 @@ class Trace(Pictured):
         cost = f", route cost {number(self.result.cost)}" if isinstance(self.result, Route) else ""
         return f"{self.name}: {self.steps[-1].counts}{cost}"
 
-    def final_marks(self) -> dict[int | Edge, Mark]:
+    def final_marks(self) -> dict[int | Edge, NodeStyle]:
         """In the order last changed: where two marks fall on one road, the later one shows."""
-        marks: dict[int | Edge, Mark] = {}
+        marks: dict[int | Edge, NodeStyle] = {}
         for step in self.steps:
             for key, mark in step.changes.items():
                 marks.pop(key, None)

@@ -8,9 +8,9 @@ from itertools import islice
 from math import inf, isclose
 from typing import Any
 
+from gametree.built_in import has_board
 from gametree.errors import is_number
 from gametree.paths.frontiers import PriorityQueue, Queue
-from gametree.supplied import has_board
 from gametree.tracing.digits import decimal
 from gametree.tracing.wording import plural, shortened
 

@@ -11,9 +11,9 @@ from gametree.errors import (
     require_whole,
 )
 from gametree.games.protocol import Game
-from gametree.tracing.matches.referee import Contestant, Played, Referee
-from gametree.tracing.matches.scores import Score, score_of
-from gametree.tracing.matches.seats import Player, Seat
+from gametree.tournaments.players import LimitedPlayer, Player
+from gametree.tournaments.referee import Contestant, Played, Referee
+from gametree.tournaments.scores import Score, score_of
 from gametree.tracing.wording import listed
 from gametree.views.game_replay import GameReplay
 from gametree.views.templating import render
@@ -141,7 +141,7 @@ def tournament(
 
 def seated(
     players: Mapping[str, Player], game: Game, nodes: int | None, *, timed: bool
-) -> dict[str, Seat]:
+) -> dict[str, LimitedPlayer]:
     """Where marks depend on the result, no clock may decide it, so the seats are not `timed`."""
     for name, player in players.items():
         if not isinstance(name, str):
@@ -149,7 +149,7 @@ def seated(
         require_function(f"The player {brief(name)}", player)
     if nodes is not None:
         require_whole("nodes", nodes)
-    return {name: Seat(player, game, nodes, timed) for name, player in players.items()}
+    return {name: LimitedPlayer(player, game, nodes, timed) for name, player in players.items()}
 
 
 def round_robin(

@@ -11,7 +11,7 @@ from pygments.token import Token
 from gametree.tracing.calls.sketches import Sketch
 from gametree.tracing.traces import Trace
 from gametree.views.pictures.picture import svg_text
-from gametree.views.pictures.scene import Look, Scene
+from gametree.views.pictures.scene import Scene, SvgAttributes
 from gametree.views.pictures.scene_choice import trace_scene
 from gametree.views.templating import render
 
@@ -58,13 +58,15 @@ def packed(trace: Trace) -> dict[str, Any]:
     }
 
 
-def _steps_and_looks(trace: Trace, scene: Scene) -> tuple[list[dict[str, Any]], list[Look]]:
+def _steps_and_looks(
+    trace: Trace, scene: Scene
+) -> tuple[list[dict[str, Any]], list[SvgAttributes]]:
     """A step's changes are pairs of numbers: a part of the SVG, and the look that it takes on.
 
     The scene gains a blank element for each note to come, and a number on each part that changes.
     """
     parts, looks = Numbering(), Numbering()
-    shown: dict[Element, Look] = {}
+    shown: dict[Element, SvgAttributes] = {}
     steps = []
     for step in trace.steps:
         changes = []

@@ -13,7 +13,7 @@ from gametree.teaching.grading.spreadsheets import is_resaved
 from gametree.teaching.grading.tables import (
     Table,
     as_cell,
-    defused,
+    escape_formula,
     number,
     read_table,
     restored,
@@ -79,7 +79,7 @@ class Sheet:
     def _spelled(self, column: str, cell: str) -> str:
         if column in self.marks and number(cell) is not None:
             return re.sub("[.,]", "," if self.delimiter == ";" else ".", cell)
-        return defused(cell) if column in STUDENTS_TEXT else cell
+        return escape_formula(cell) if column in STUDENTS_TEXT else cell
 
 
 def read_sheet(path: Path, assignment: Assignment) -> Sheet:

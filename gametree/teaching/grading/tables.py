@@ -70,7 +70,7 @@ def as_cell(amount: float) -> str:
     return f"{round(amount, 2) + 0.0:g}"  # adding 0.0 turns -0 to 0
 
 
-def defused(text: str) -> str:
+def escape_formula(text: str) -> str:
     """A spreadsheet runs text that starts like a formula. In another language's Excel, any
     separator may start a new cell."""
     return re.sub(rf"({CELL_START})(?={FORMULA})", r"\1'", text)

@@ -8,6 +8,7 @@ from itertools import combinations, count
 from pathlib import Path
 from typing import Any
 
+from gametree.discarded_output import DiscardedOutput
 from gametree.errors import GametreeError
 from gametree.games.protocol import Game
 from gametree.teaching.files import replace_file
@@ -20,8 +21,7 @@ from gametree.teaching.grading.ledger import Work
 from gametree.teaching.grading.owners import by_owner
 from gametree.teaching.grading.rosters import read_roster
 from gametree.teaching.grading.submissions import read_submission
-from gametree.teaching.grading.tables import Table, defused
-from gametree.tracing.matches.hush import Hush
+from gametree.teaching.grading.tables import Table, escape_formula
 from gametree.views.cross_table import Tournament, round_robin
 from gametree.views.templating import render
 
@@ -67,7 +67,7 @@ def _game_of(assignment: Assignment) -> Game:
     """The read-only cells are the instructor's own code, so they may run here."""
     names: dict[str, Any] = {"STUDENT_ID": ""}
     if any("def entrant(" in source for source in assignment.given):
-        with redirect_stdout(Hush()):
+        with redirect_stdout(DiscardedOutput()):
             for source in assignment.given:
                 exec(source, names)
     if not names.keys() >= set(NEEDED):
@@ -142,5 +142,7 @@ def _standings(groups: list[Group], files: dict[str, str]) -> list[list[str]]:
         forfeits = sum(bool(game.reason) and not game.points(name) for game in table.between(name))
         numbers = (f"{n:g}" for n in (table.place(name), score.points, score.games, forfeits))
         ties = " ".join(heat.tie_break for heat in reversed(groups) if name in heat.tied)
-        rows.setdefault(name, [defused(name), group.title, *numbers, defused(files[name]), ties])
+        rows.setdefault(
+            name, [escape_formula(name), group.title, *numbers, escape_formula(files[name]), ties]
+        )
     return list(rows.values())

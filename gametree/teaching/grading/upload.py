@@ -7,7 +7,7 @@ from gametree.errors import GametreeError, suggestion
 from gametree.teaching.grading.assignments import Assignment
 from gametree.teaching.grading.gradebook import Graded
 from gametree.teaching.grading.rosters import Person, Roster
-from gametree.teaching.grading.tables import Table, as_cell, defused, number
+from gametree.teaching.grading.tables import Table, as_cell, escape_formula, number
 
 TEST_STUDENT = ("Student, Test", "Test Student")  # Canvas adds it for "Student View"
 MOODLE_DATE = re.compile(r"-|(?=.*\d{4})(?=.*\d[:.]\d\d).{,60}")
@@ -69,7 +69,7 @@ def write_upload(
             kept.append(line)
         for remark in said if person.name not in TEST_STUDENT else ():
             remarks.setdefault(remark, []).append(person.name)
-    Table([_defused(line) for line in kept], roster.delimiter).save(out / "upload.csv")
+    Table([_escape_formulas(line) for line in kept], roster.delimiter).save(out / "upload.csv")
     if unmatched := [g.entry.file or g.row["student"] for g in graded if not g.owner.people]:
         remarks["Unmatched, so left out of upload.csv"] = unmatched
     report = [f"{remark} ({len(names)}): {'; '.join(names)}" for remark, names in remarks.items()]
@@ -147,9 +147,11 @@ def _faulty(graded: Graded) -> list[str]:
     return [c for c in graded.entry.typed if f"{c} should be a number" in graded.row["status"]]
 
 
-def _defused(line: list[str]) -> list[str]:
+def _escape_formulas(line: list[str]) -> list[str]:
     """Moodle writes "-" for no date."""
-    return [cell if cell == "-" or number(cell) is not None else defused(cell) for cell in line]
+    return [
+        cell if cell == "-" or number(cell) is not None else escape_formula(cell) for cell in line
+    ]
 
 
 def _is_points(line: list[str]) -> bool:

@@ -17,7 +17,7 @@ import gametree
 from gametree.games.protocol import Move, State
 from gametree.teaching.grading.notebook_run import NotebookRun
 from gametree.teaching.grading.sandbox import enter_sandbox, landlock_version, libraries
-from gametree.tracing.matches.seats import Forfeit, Seat
+from gametree.tournaments.players import Forfeit, LimitedPlayer
 from gametree.tracing.runner import Recorder
 from gametree.views.templating import environment
 
@@ -53,7 +53,7 @@ class Requests:
         def player(game: Any, state: Any) -> Any:
             return given["entrant"](own)(game, state)
 
-        seat = Seat(player, given["GAME"], given["NODES"], timed=False)
+        seat = LimitedPlayer(player, given["GAME"], given["NODES"], timed=False)
         reseed(seed)
         try:
             return {"choice": seat.choose(state, moves)}

@@ -7,7 +7,7 @@ from types import CodeType
 from gametree.tracing.calls.sketches import Sketch
 from gametree.tracing.narrator import Narrator
 from gametree.tracing.runs import Call, Line, Run
-from gametree.tracing.stories import Mark, Place, Story
+from gametree.tracing.stories import NodeStyle, PictureNode, Story
 from gametree.tracing.value_text import preview
 from gametree.tracing.variables import Variable
 from gametree.tracing.wording import listed, plural, shortened
@@ -42,7 +42,7 @@ class AnyNarrator(Narrator):
 
     def __init__(self, run: Run) -> None:
         super().__init__(run, None)
-        self.places: list[Place] = []
+        self.places: list[PictureNode] = []
         self.legend = ""
 
     def narrate(self) -> bool:
@@ -98,23 +98,23 @@ class CallsNarrator(AnyNarrator):
         board = next((v for v in shown if _cells(v)), None)
         rows = [shortened(f"{v.name}={v.text}", WIDEST) for v in shown if v is not board]
         label = "\n".join([call.code.co_name, *rows])
-        self.places.append(Place(parent, label=label, cells=_cells(board) if board else ()))
+        self.places.append(PictureNode(parent, label=label, cells=_cells(board) if board else ()))
         if parent is not None:
             self.places[parent].children.append(index)
-            self.changes |= {parent: Mark("open"), (parent, index): Mark("open")}
-        self.changes[index] = Mark("current")
+            self.changes |= {parent: NodeStyle("open"), (parent, index): NodeStyle("open")}
+        self.changes[index] = NodeStyle("current")
         self.made += 1
         self.say(f"{self._text(call)} is called.", at, index)
 
     def _return(self, call: Call, at: int) -> None:
         index, parent, value = self.indexes[call], self._parent(call), self.run.lines[at].returned
         note = f"→ {shortened(value, WIDEST)}" if value is not None else "raises"
-        self.changes[index] = Mark("current", note)
+        self.changes[index] = NodeStyle("current", note)
         outcome = "raises an error" if value is None else f"returns {value}"
         self.say(f"{self._text(call)} {outcome}.", at, index)
-        self.changes[index] = Mark("done", note)
+        self.changes[index] = NodeStyle("done", note)
         if parent is not None:
-            self.changes[parent, index] = Mark("done")
+            self.changes[parent, index] = NodeStyle("done")
 
     def _parent(self, call: Call) -> int | None:
         above = call.caller

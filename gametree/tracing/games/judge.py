@@ -15,7 +15,7 @@ from gametree.tracing.games.searchers import same
 from gametree.tracing.games.sentences import position_name, window_text, worth
 from gametree.tracing.games.values import MAXS_SIDE, SIDES, Values, decision
 from gametree.tracing.games.visits import Visit
-from gametree.tracing.judging import Divergence, Task, ending_badly
+from gametree.tracing.judging import Task, WrongStep, ending_badly
 from gametree.tracing.stories import key_of
 from gametree.tracing.value_text import number, preview
 from gametree.tracing.wording import listed, plural
@@ -23,7 +23,7 @@ from gametree.tracing.wording import listed, plural
 MOST_LISTED = 6
 
 
-def first_wrong_in_game(reader: GameReader, values: Values, task: Task | None) -> Divergence | None:
+def first_wrong_in_game(reader: GameReader, values: Values, task: Task | None) -> WrongStep | None:
     """With no task, if the leaves read prove its answer, only the values that it returned on the
     way are tested. A narrow window that did no harm may be a fair guess, as in aspiration search.
     """
@@ -33,8 +33,8 @@ def first_wrong_in_game(reader: GameReader, values: Values, task: Task | None) -
     if run.error is None and decision(run.result)[0] is None:
         shape = f"It returned {preview(run.result)}, which is not a pair (value, move)."
         earlier = judge.wrong_inner_returns() if knowable and not task else ()
-        return min([*earlier, Divergence(shape, run.last_line)], key=lambda fault: fault.at)
-    first = next((touch for touch in run.touches if touch.name == "actions"), None)
+        return min([*earlier, WrongStep(shape, run.last_line)], key=lambda fault: fault.at)
+    first = next((touch for touch in run.game_calls if touch.name == "actions"), None)
     if (
         task
         and first
@@ -42,7 +42,7 @@ def first_wrong_in_game(reader: GameReader, values: Values, task: Task | None) -
         and not reader.root.position.expanded
     ):
         text = "It searched from the start of the game, and not from the state that it was given."
-        return Divergence(text, first.at)
+        return WrongStep(text, first.at)
     faults = judge.faults() if knowable else ()
     return min(faults, key=lambda fault: fault.at, default=None) or ending_badly(run, task)
 
@@ -70,13 +70,13 @@ class Judge:
         self.run, self.root = reader.run, reader.root
         self.last_visits = {visit.position: visit for visit in reader.visits}
 
-    def faults(self) -> Iterator[Divergence]:
+    def faults(self) -> Iterator[WrongStep]:
         answered = not self.run.error and self.values.could_be_right(self.root)
         if answered and not self.task and not any(self._move_faults()):
             return self.wrong_inner_returns()  # its windows and cuts were sound enough
         return self._every_fault()
 
-    def wrong_inner_returns(self) -> Iterator[Divergence]:
+    def wrong_inner_returns(self) -> Iterator[WrongStep]:
         """There are none if the function is on a scale of its own, which its leaves would show."""
         values = self.values
         with_values = [v for v in values.returning_visits if values.returned(v) is not None]
@@ -84,7 +84,7 @@ class Judge:
         if not any(visit.score for visit in wrong):
             yield from (self._wrong_return(visit) for visit in wrong if visit.children)
 
-    def _every_fault(self) -> Iterator[Divergence]:
+    def _every_fault(self) -> Iterator[WrongStep]:
         # A visit that is made again later may have been a probe, with a narrow window.
         probes = set[Visit]()
         for visit in self.reader.visits:
@@ -102,7 +102,7 @@ class Judge:
         if not self.run.error and self.values.could_be_right(self.root):
             yield from self._move_faults()
 
-    def _window_faults(self, visit: Visit) -> Iterator[Divergence]:
+    def _window_faults(self, visit: Visit) -> Iterator[WrongStep]:
         values, given = self.values, self.values.window_given(visit)
         if not (given and visit.parent and visit.position.children):
             return
@@ -115,27 +115,27 @@ class Judge:
         if not any(a <= low and b >= high for a, b in readings):
             if side != MAXS_SIDE and SIDES["the side of the player to move"](visit) < 0:
                 alpha, beta = -beta, -alpha
-            yield Divergence(
+            yield WrongStep(
                 f"The call for {position_name(visit.position)} was given {window_text(given)}. The "
                 f"leaves read so far justify nothing narrower than "
                 f"{window_text(given._replace(low=alpha, high=beta))}.",
                 visit.start,
             )
 
-    def _depth_faults(self, visit: Visit, depth: float) -> Iterator[Divergence]:
+    def _depth_faults(self, visit: Visit, depth: float) -> Iterator[WrongStep]:
         name, plies = position_name(visit.position), plural(visit.ply, "ply", "plies")
         if visit.score and visit.score.name == "evaluate":
             if visit.position.place.leaf is not None:
                 text = f"It estimated {name}, but the game is over there, so its utility was due."
-                yield Divergence(text, visit.score.at)
+                yield WrongStep(text, visit.score.at)
             elif visit.ply < depth < inf:
                 text = f"It estimated {name}, {plies} down, but the limit is {depth}."
-                yield Divergence(text, visit.score.at)
+                yield WrongStep(text, visit.score.at)
         elif visit.ply >= depth and visit.children:
             text = f"It searched on below {name}, {plies} down, where an estimate was due."
-            yield Divergence(text, visit.children[0].start)
+            yield WrongStep(text, visit.children[0].start)
 
-    def _missed_cut_faults(self, visit: Visit, task: Task) -> Iterator[Divergence]:
+    def _missed_cut_faults(self, visit: Visit, task: Task) -> Iterator[WrongStep]:
         alpha, beta = (end.value for end in visit.justified_on_entry)
         shut = alpha > beta or alpha == beta and task.rules.get("prune_on_equal")
         if task.wasteful and shut and visit.parent and visit is not visit.parent.children[0]:
@@ -146,9 +146,9 @@ class Judge:
             )
             if held := self.values.window_at(visit.start - 1):
                 text += f" It held {window_text(held)}."
-            yield Divergence(text, visit.start)
+            yield WrongStep(text, visit.start)
 
-    def _cut_faults(self, visit: Visit) -> Iterator[Divergence]:
+    def _cut_faults(self, visit: Visit) -> Iterator[WrongStep]:
         alpha, beta = visit.justified_on_exit
         strict = self.task and self.task.rules.get("prune_on_equal") is False
         reason = "The leaves read so far do not justify this cut: a skipped move could matter."
@@ -159,9 +159,9 @@ class Judge:
         if visit.skipped:
             moves = plural(len(visit.skipped), "move")
             text = f"It left {position_name(visit.position)} with {moves} untried. {reason}"
-            yield Divergence(text, line_of_cut(self.reader, visit))
+            yield WrongStep(text, line_of_cut(self.reader, visit))
 
-    def _return_faults(self, visit: Visit) -> Iterator[Divergence]:
+    def _return_faults(self, visit: Visit) -> Iterator[WrongStep]:
         values, call = self.values, visit.calls[0] if visit.calls else None
         if values.returned(visit) is not None:
             if not values.could_be_right(visit):
@@ -169,7 +169,7 @@ class Judge:
         elif call and call.returned is None and isinstance(self.run.error, TypeError):
             yield self._wrong_return(visit)  # the None is what its caller could not use
 
-    def _wrong_return(self, visit: Visit) -> Divergence:
+    def _wrong_return(self, visit: Visit) -> WrongStep:
         values, position = self.values, visit.position
         value, right = values.returned(visit), due(visit, values)
         text = f"It returned {number(value)} for {position_name(position)}"
@@ -185,7 +185,7 @@ class Judge:
         else:
             who = visit.player if visit.player not in ("", CHANCE) else "It"
             text += f". {who} should have returned {worth(right)}{self._because(visit, known)}."
-        return Divergence(text, visit.end or 0)
+        return WrongStep(text, visit.end or 0)
 
     def _because(self, visit: Visit, offered: list[float]) -> str:
         if self.values.style.side != MAXS_SIDE:
@@ -197,7 +197,7 @@ class Judge:
             return f", the {word} of {listed(map(number, offered))}"
         return ""
 
-    def _move_faults(self) -> Iterator[Divergence]:
+    def _move_faults(self) -> Iterator[WrongStep]:
         root, proof, last = self.root, self.reader.proof, self.run.last_line
         if root.player == CHANCE or root.score or not root.position.children:
             return
@@ -222,7 +222,7 @@ class Judge:
             text = f"It returned move {move}, which is worth {worth(_useful(visit.proven, end))}."
         else:
             text = f"It returned move {move}, which it never searched."
-        yield Divergence(f"{text} {instead}", last)
+        yield WrongStep(f"{text} {instead}", last)
 
 
 def _useful(known: Range, chooser: int) -> Range:

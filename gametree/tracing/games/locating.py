@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from gametree.games.protocol import State
 from gametree.tracing.games.positions import GameTree, Position
 from gametree.tracing.games.searchers import SEARCH_QUESTIONS, same, searching_calls
-from gametree.tracing.runs import Call, Run, Touch
+from gametree.tracing.runs import Call, GameCall, Run
 from gametree.tracing.stories import key_of
 
 
@@ -35,22 +35,22 @@ class Locator:
 
     def sightings(self, run: Run, last_pass_start: int) -> Iterator[Sighting]:
         """From the touch with that index on."""
-        since = run.touches[last_pass_start].at if last_pass_start else 0
+        since = run.game_calls[last_pass_start].at if last_pass_start else 0
         calls = [  # dressed as touches, so that the two merge into one stream
-            Touch("call", (state,), call, call.start)
+            GameCall("call", (state,), call, call.start)
             for call, state in searching_calls(run).items()
             if call.start > since or call.end is None or call.end >= since
         ]
         calls.sort(key=lambda touch: touch.at)
         touch_count = last_pass_start
-        for touch in merge(calls, run.touches[last_pass_start:], key=lambda touch: touch.at):
+        for touch in merge(calls, run.game_calls[last_pass_start:], key=lambda touch: touch.at):
             touch_count += touch.name != "call"
             if touch.name in ("call", "result", *SEARCH_QUESTIONS) and (
                 position := self._follow(touch)
             ):
                 yield Sighting(touch.name, position, touch.at, touch_count, touch.answer)
 
-    def _follow(self, touch: Touch) -> Position | None:
+    def _follow(self, touch: GameCall) -> Position | None:
         while self.open_calls and has_ended(self.open_calls[-1][0], touch.at):
             left = self.open_calls.pop()[1]
             self.current = self.open_calls[-1][1] if self.open_calls else left.parent or left
@@ -70,7 +70,7 @@ class Locator:
             self.moves_made_lazily |= child.rank > 0 and position.children[child.rank - 1].visited
         return position
 
-    def _find(self, touch: Touch) -> Position | None:
+    def _find(self, touch: GameCall) -> Position | None:
         """Likeliest first: the open call's position, a child just made again, one on the way up to
         the root or a child of that, and last wherever the state was most recently made."""
         state, key = touch.state, key_of(touch.state)
@@ -88,7 +88,7 @@ class Locator:
                 return twins[-1]
         return self.latest.get(key)
 
-    def _is_done_with(self, position: Position, touch: Touch) -> bool:
+    def _is_done_with(self, position: Position, touch: GameCall) -> bool:
         """Where play can repeat, a move from this state may belong to a position further up."""
         if touch.name != "result" or position.parent is None:
             return False

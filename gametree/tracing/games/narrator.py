@@ -18,9 +18,9 @@ from gametree.tracing.games.proof import Range, equal
 from gametree.tracing.games.reader import GameReader
 from gametree.tracing.games.values import MAXS_SIDE, HeldWindow, Values
 from gametree.tracing.games.visits import Event, Visit
-from gametree.tracing.judging import Divergence
+from gametree.tracing.judging import WrongStep
 from gametree.tracing.narrator import Narrator
-from gametree.tracing.stories import Mark, Story
+from gametree.tracing.stories import NodeStyle, Story
 from gametree.tracing.value_text import number
 from gametree.tracing.wording import plural
 
@@ -28,7 +28,7 @@ MOST_UNSEEN = 1_500
 
 
 class GameNarrator(Narrator):
-    def __init__(self, reader: GameReader, values: Values, wrong: Divergence | None) -> None:
+    def __init__(self, reader: GameReader, values: Values, wrong: WrongStep | None) -> None:
         super().__init__(reader.run, wrong)
         self.reader, self.values = reader, values
         self.touched: Counter[str] = Counter()  # how often each question has been put
@@ -45,7 +45,7 @@ class GameNarrator(Narrator):
                 self.tell_wrong_step_if_reached(event.at - 1, self.current.position.index)
             self._count(event.touch_count)
             tellers[event.name](event)
-        self._count(len(self.run.touches))
+        self._count(len(self.run.game_calls))
         chosen = chosen_position(self.reader)
         if chosen:
             self._mark_edge(chosen, "chosen")
@@ -58,7 +58,7 @@ class GameNarrator(Narrator):
 
     def _count(self, touch_count: int) -> None:
         self.touched.update(
-            touch.name for touch in self.run.touches[self.touched.total() : touch_count]
+            touch.name for touch in self.run.game_calls[self.touched.total() : touch_count]
         )
 
     def _legend(self) -> str:
@@ -204,16 +204,16 @@ class GameNarrator(Narrator):
 
     def _mark(self, visit: Visit, status: str) -> None:
         window = sentences.window_labels(self.held_windows.get(visit))
-        mark = Mark(status, self.notes.get(visit, ""), window, self.dues.get(visit, ""))
+        mark = NodeStyle(status, self.notes.get(visit, ""), window, self.dues.get(visit, ""))
         self.changes[visit.position.index] = mark
 
     def _mark_edge(self, position: Position, status: str, note: str = "") -> None:
         if position.parent:
-            self.changes[position.parent.index, position.index] = Mark(status, note)
+            self.changes[position.parent.index, position.index] = NodeStyle(status, note)
 
     def _strike(self, top: Position, status: str) -> None:
         skipped = [top]
         for position in skipped:
             skipped.extend(position.children)
-            self.changes[position.index] = Mark("skipped")
+            self.changes[position.index] = NodeStyle("skipped")
             self._mark_edge(position, status if position is top else "skipped")

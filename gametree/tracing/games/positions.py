@@ -7,7 +7,7 @@ from typing import Any
 
 from gametree.games.protocol import CHANCE, Move, State
 from gametree.games.tree import Tree
-from gametree.tracing.stories import Place, key_of
+from gametree.tracing.stories import PictureNode, key_of
 from gametree.tracing.value_text import board_text, number, odds
 from gametree.tracing.wording import shortened
 
@@ -20,7 +20,7 @@ class Position:
 
     index: int
     parent: "Position | None"
-    place: Place
+    place: PictureNode
     move: Move = None
     state: State = UNKNOWN
     chance: float = 0
@@ -42,7 +42,7 @@ class Position:
 class GameTree:
     def __init__(self, game: Any, root: State) -> None:
         self.game = game
-        self.places: list[Place] = []
+        self.places: list[PictureNode] = []
         self.root = self._add(None, None, root)
         self.root.generated = True
 
@@ -74,7 +74,7 @@ class GameTree:
         return child
 
     def _add(self, parent: Position | None, move: Move, state: State = UNKNOWN) -> Position:
-        place = Place(parent.index if parent else None)
+        place = PictureNode(parent.index if parent else None)
         position = Position(len(self.places), parent, place, move, state)
         self.places.append(place)
         if parent:

@@ -41,7 +41,7 @@ class GameReader:
         self.tree = self.locator.tree
         self.plain_single_pass = not (self.last_pass_start or dropped or self.locator.guessed)
         self.all_values_seen = True
-        self.scores = [t.answer for t in run.touches if t.name in ("utility", "evaluate")]
+        self.scores = [t.answer for t in run.game_calls if t.name in ("utility", "evaluate")]
         self.scores = [score for score in self.scores if is_number(score)]
         self.proof = Proof(self._score_range(), by_state=not run.states("evaluate"))
         self.events: list[Event] = []

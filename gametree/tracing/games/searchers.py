@@ -18,8 +18,8 @@ def searching_calls(run: Run) -> dict[Call, State]:
     A function searches if its work reaches beyond listing moves or estimating, and always begins
     with the state in one of its parameters. Any other helper's results are no node's value.
     """
-    touches = [touch for touch in run.touches if touch.name in SEARCH_QUESTIONS]
-    times = [touch.at for touch in touches]
+    game_calls = [touch for touch in run.game_calls if touch.name in SEARCH_QUESTIONS]
+    times = [touch.at for touch in game_calls]
     calls_of: dict[CodeType, list[Call]] = defaultdict(list)
     for call in run.calls:
         calls_of[call.code].append(call)
@@ -29,7 +29,7 @@ def searching_calls(run: Run) -> dict[Call, State]:
         for call in calls:
             first = bisect_left(times, call.start)
             last = len(times) if call.end is None else bisect_right(times, call.end)
-            if work := touches[first : min(last, first + 2)]:
+            if work := game_calls[first : min(last, first + 2)]:
                 given = call.arguments
                 parameters = [name for name in parameters if same(given.get(name), work[0].state)]
                 goes_deeper |= work[-1].name == "utility" or not same(work[0].state, work[-1].state)

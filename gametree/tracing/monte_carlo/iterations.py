@@ -11,7 +11,7 @@ from gametree.tracing.runs import Call, Limits, Run
 SEARCH = unwrap(mcts)
 PHASES = [phase.__code__ for phase in (select, expand, simulate, back_up)]
 # A long search is run to its end, but only its beginning is kept.
-SAMPLING_LIMITS = Limits(lines=80_000, seconds=20, touches=400_000, kept=20_000)
+SAMPLING_LIMITS = Limits(lines=80_000, seconds=20, game_calls=400_000, kept=20_000)
 
 
 class Iteration(NamedTuple):
@@ -34,7 +34,7 @@ def mcts_calls_in(run: Run) -> list[Call]:
 def iterations_of(search: Call, run: Run) -> list[Iteration]:
     """Those that were recorded to their end."""
     phases = [c for c in run.calls if c.caller is search and c.code in PHASES and c.returns]
-    asked = (t.at for t in run.touches if t.name == "result" and t.at <= run.last_line)
+    asked = (t.at for t in run.game_calls if t.name == "result" and t.at <= run.last_line)
     moves = Counter(run.lines[at].call for at in asked)
     fours = zip(*(phases[offset::4] for offset in range(4)), strict=False)
     return [Iteration(a, b, c, d, moves[c]) for a, b, c, d in fours]

@@ -13,7 +13,7 @@ from gametree.games.tree_nodes import TreeNode
 from gametree.tracing.monte_carlo.iterations import Iteration, iterations_of, mcts_calls_in
 from gametree.tracing.narrator import Narrator
 from gametree.tracing.runs import Call, Run
-from gametree.tracing.stories import Edge, Mark, Place, Story
+from gametree.tracing.stories import Edge, NodeStyle, PictureNode, Story
 from gametree.tracing.value_text import number, odds, preview
 from gametree.tracing.wording import plural, shortened
 
@@ -35,10 +35,10 @@ class MonteCarloNarrator(Narrator):
         _, state, self.budget, self.exploration, _ = self.search.arguments.values()
         self.iterations = iterations_of(self.search, run)[:MOST_SHOWN]
         self.scale, self.iteration = Scale(), 0
-        self.places: list[Place] = []
+        self.places: list[PictureNode] = []
         self.nodes: list[Node] = []  # as they are at this step, by the index of their place
         self.indexes: dict[Node, int] = {}  # of both those and the run's own
-        self.marks: dict[int | Edge, Mark] = {}
+        self.marks: dict[int | Edge, NodeStyle] = {}
         first = self.iterations[0].select.returned if self.iterations else Node(state)
         self._add(first)  # nothing has been tried yet, so the first selection is the root
 
@@ -138,7 +138,7 @@ class MonteCarloNarrator(Narrator):
         if root.player == CHANCE:
             return f"Chance moves first, so there is no move to choose. The mean utility: {value}."
         best = max((c for c in root.children if c.move is decision.move), key=lambda c: c.visits)
-        self.changes[0, self.indexes[best]] = Mark("chosen")
+        self.changes[0, self.indexes[best]] = NodeStyle("chosen")
         tied = any(c.visits == best.visits for c in root.children if c is not best)
         why = "Of the most visited, none has more wins" if tied else "It has the most visits"
         return f"Choose {self._name(best)}. {why}. Its mean utility for MAX is {value}."
@@ -151,13 +151,13 @@ class MonteCarloNarrator(Narrator):
     def _show(self, current: int | None, result: str = "") -> None:
         """Change the marks that differ from the last step's."""
         path = set() if current is None else set(self.nodes[current].path_to_root())
-        marks: dict[int | Edge, Mark] = {}
+        marks: dict[int | Edge, NodeStyle] = {}
         for index, node in enumerate(self.nodes):
             status = "open" if node in path else "plain"
             if node.parent:
-                marks[self.indexes[node.parent], index] = Mark(status)
+                marks[self.indexes[node.parent], index] = NodeStyle(status)
             rows = [*self._figures(node), result if index == current else ""]
-            marks[index] = Mark("current" if index == current else status, "\n".join(rows))
+            marks[index] = NodeStyle("current" if index == current else status, "\n".join(rows))
         self.changes |= {key: mark for key, mark in marks.items() if self.marks.get(key) != mark}
         self.marks = marks
 
@@ -185,7 +185,9 @@ class MonteCarloNarrator(Narrator):
     def _add(self, original: Node) -> None:
         parent, index = original.parent, len(self.nodes)
         node = Node(original.state, parent and self._now(parent), original.move, original.player)
-        place = Place(self.indexes[parent] if parent else None, node.state, player=node.player)
+        place = PictureNode(
+            self.indexes[parent] if parent else None, node.state, player=node.player
+        )
         if isinstance(node.state, TreeNode):
             place.label = node.state.label
             place.leaf = None if node.player else number(node.state.value)
@@ -204,7 +206,7 @@ class MonteCarloNarrator(Narrator):
     def _order_children(self) -> None:
         """From left to right as the game lists its moves, whichever was tried first."""
         states = {id(node.state) for node in self.nodes}
-        asked = (t for t in self.run.touches if t.name == "actions" and id(t.state) in states)
+        asked = (t for t in self.run.game_calls if t.name == "actions" and id(t.state) in states)
         listed = {id(touch.state): touch.answer for touch in asked}
         for place in self.places:
             moves = listed.get(id(place.state), ())

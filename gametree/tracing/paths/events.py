@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
+from gametree.built_in import has_board
 from gametree.paths.protocol import State
 from gametree.paths.puzzle import SlidingPuzzle
-from gametree.supplied import has_board
 from gametree.tracing.runs import Run
-from gametree.tracing.stories import Place, key_of
+from gametree.tracing.stories import PictureNode, key_of
 from gametree.tracing.value_text import preview
 from gametree.tracing.wording import shortened
 
@@ -59,15 +59,17 @@ class SearchTree:
 
     def __init__(self, run: Run, problem: Any) -> None:
         self.problem = problem
-        self.estimates = {key_of(t.state): t.answer for t in run.touches if t.name == "heuristic"}
-        self.places: list[Place] = []
+        self.estimates = {
+            key_of(t.state): t.answer for t in run.game_calls if t.name == "heuristic"
+        }
+        self.places: list[PictureNode] = []
         self.latest: dict[Hashable, int] = {}  # by state
         self._children: dict[tuple[int | None, Hashable], int] = {}
         self.add(None, problem.initial)
 
     def add(self, parent: int | None, state: State, g: float | None = None) -> int:
         key, index = key_of(state), len(self.places)
-        place = Place(parent, key, label=label_of(state), g=g, h=self.estimates.get(key))
+        place = PictureNode(parent, key, label=label_of(state), g=g, h=self.estimates.get(key))
         place.board = self._board(state) or place.label
         if isinstance(self.problem, SlidingPuzzle):  # its tuples are hard to read
             place.label = f"[{' / '.join(' '.join(r.split()) for r in place.board.splitlines())}]"

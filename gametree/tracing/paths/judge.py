@@ -15,17 +15,17 @@ from gametree.errors import is_number
 from gametree.paths.graph import Graph
 from gametree.paths.grid import Grid
 from gametree.paths.protocol import Route, State
-from gametree.tracing.judging import Divergence, Task, ending_badly
+from gametree.tracing.judging import Task, WrongStep, ending_badly
 from gametree.tracing.paths.due_frontier import DueFrontier
 from gametree.tracing.paths.events import label_of
 from gametree.tracing.paths.routes import returned_states, step_costs
 from gametree.tracing.paths.rules import breach_of
-from gametree.tracing.runs import Run, Touch
+from gametree.tracing.runs import GameCall, Run
 from gametree.tracing.stories import key_of
 from gametree.tracing.value_text import number
 
 
-def first_wrong_in_path(run: Run, problem: Any, task: Task | None = None) -> Divergence | None:
+def first_wrong_in_path(run: Run, problem: Any, task: Task | None = None) -> WrongStep | None:
     stray, goal = _first_stray_and_goal(run, problem)
     states = returned_states(run, problem)
     ending = (
@@ -38,16 +38,16 @@ def first_wrong_in_path(run: Run, problem: Any, task: Task | None = None) -> Div
         out_of_turn, remark = _breach_of_task(task, run, problem, states)
         found.append(out_of_turn)
         ending = ending or remark
-    found.append(Divergence(ending, run.last_line) if ending else ending_badly(run, task))
+    found.append(WrongStep(ending, run.last_line) if ending else ending_badly(run, task))
     return min(filter(None, found), key=lambda wrong: wrong.at, default=None)
 
 
-def _first_stray_and_goal(run: Run, problem: Any) -> tuple[Divergence | None, Touch | None]:
+def _first_stray_and_goal(run: Run, problem: Any) -> tuple[WrongStep | None, GameCall | None]:
     """The first expansion of a state never reached, and the first goal found from the start."""
     from_start, from_goal, goal = {key_of(problem.initial)}, set[Hashable](), None
     if _reads_the_whole_map(run, problem):
         return None, None
-    for touch in run.touches:
+    for touch in run.game_calls:
         state = key_of(touch.state)
         if touch.name == "is_goal" and touch.answer and state in from_start:
             goal = goal or touch
@@ -60,7 +60,7 @@ def _first_stray_and_goal(run: Run, problem: Any) -> tuple[Divergence | None, To
                 f"It expands {label_of(touch.state)}, which it has never reached. A search "
                 "expands only the start, and states that an earlier expansion led to."
             )
-            return Divergence(text, touch.at), goal
+            return WrongStep(text, touch.at), goal
     return None, goal
 
 
@@ -72,7 +72,7 @@ def _reads_the_whole_map(run: Run, problem: Any) -> bool:
     return set(map(key_of, first)) == problem.successors.keys() and not run.error
 
 
-def _onward(problem: Any, touch: Touch) -> list[Hashable]:
+def _onward(problem: Any, touch: GameCall) -> list[Hashable]:
     if touch.name == "result":
         return [key_of(touch.answer)]
     if isinstance(problem, Graph | Grid):  # an action may be the next state, with no need to ask
@@ -108,7 +108,7 @@ def _bad_route(run: Run, problem: Any, states: list[State]) -> str:
     return ""
 
 
-def _goal_not_returned(run: Run, problem: Any, states: list[State], goal: Touch | None) -> str:
+def _goal_not_returned(run: Run, problem: Any, states: list[State], goal: GameCall | None) -> str:
     """Stopping short is allowed only to a search that has found no goal."""
     if goal is None:
         return ""
@@ -122,10 +122,10 @@ def _goal_not_returned(run: Run, problem: Any, states: list[State], goal: Touch 
 
 def _breach_of_task(
     task: Task, run: Run, graph: Graph, states: list[State]
-) -> tuple[Divergence | None, str]:
+) -> tuple[WrongStep | None, str]:
     """The first expansion that the task's algorithm rules out, and a remark on the ending."""
     expansions = [
-        t for t in run.touches if t.name == "actions" and key_of(t.state) in graph.successors
+        t for t in run.game_calls if t.name == "actions" and key_of(t.state) in graph.successors
     ]
     firsts: dict[State, int] = {}
     for touch in expansions:
@@ -134,10 +134,10 @@ def _breach_of_task(
     due, found = DueFrontier(graph, task), []
     for touch in expansions:
         if objection := due.expand(touch.state):
-            found.append(Divergence(objection, touch.at))
+            found.append(WrongStep(objection, touch.at))
             break
     breach = breach_of(graph, list(firsts), task.algorithm, task.rules)
     if breach and breach.state in firsts:
-        found.append(Divergence(breach.sentence, firsts[breach.state]))
+        found.append(WrongStep(breach.sentence, firsts[breach.state]))
     remark = "" if run.error or task.wasteful else due.unfinished(states, run.result is None)
     return min(found, key=lambda wrong: wrong.at, default=None), remark and f"{task.fault} {remark}"

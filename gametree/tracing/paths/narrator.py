@@ -7,12 +7,12 @@ from bisect import bisect_right
 from gametree.paths.graph import Graph
 from gametree.paths.grid import Grid
 from gametree.paths.protocol import Route, State
-from gametree.tracing.judging import Divergence
+from gametree.tracing.judging import WrongStep
 from gametree.tracing.narrator import Narrator
 from gametree.tracing.paths.events import Fate, Generated, PathReader, Taken
 from gametree.tracing.paths.phrasing import ROWS_SHOWN, phrasing_for
 from gametree.tracing.paths.routes import returned_states, step_costs
-from gametree.tracing.stories import Mark, Story, key_of
+from gametree.tracing.stories import NodeStyle, Story, key_of
 from gametree.tracing.value_text import number, preview
 from gametree.tracing.wording import plural
 
@@ -20,14 +20,14 @@ LONGEST_ROUTE_TOLD = 110  # in characters
 
 
 class PathNarrator(Narrator):
-    def __init__(self, reader: PathReader, wrong: Divergence | None) -> None:
+    def __init__(self, reader: PathReader, wrong: WrongStep | None) -> None:
         super().__init__(reader.run, wrong)
         self.reader, self.tree, self.problem = reader, reader.tree, reader.tree.problem
         self.places, self.phrasing = self.tree.places, phrasing_for(reader)
         self.statuses: dict[int, str] = {}
         self.current, self.expansions = 0, 0
         self.neighbours: tuple[int, ...] = ()
-        self.generations = [touch.at for touch in self.run.touches if touch.name == "result"]
+        self.generations = [touch.at for touch in self.run.game_calls if touch.name == "result"]
 
     def story(self) -> Story:
         on_a_grid = isinstance(self.problem, Grid)  # where a step per neighbour would be tedious
@@ -142,10 +142,10 @@ class PathNarrator(Narrator):
         place = self.places[index]
         has_cost = status != "unseen" and place.g is not None  # never, in a student's search
         self.statuses[index] = status
-        self.changes[index] = Mark(status, self.phrasing.note(index) if has_cost else "")
+        self.changes[index] = NodeStyle(status, self.phrasing.note(index) if has_cost else "")
         if place.parent is not None:
             usual = "unseen" if status in ("unseen", "skipped") else "done"
-            self.changes[place.parent, index] = Mark(edge or usual)
+            self.changes[place.parent, index] = NodeStyle(edge or usual)
 
     def counts(self) -> str:
         ended = self.now == self.run.last_line

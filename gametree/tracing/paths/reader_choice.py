@@ -25,7 +25,7 @@ def choose_path_reader(run: Run, problem: Any) -> PathReader:
     order = _textbook_order(run)
     if not order:
         return StudentReader(run, problem)
-    if any(touch.name == "add" for touch in run.touches):  # to one of our frontiers
+    if any(touch.name == "add" for touch in run.game_calls):  # to one of our frontiers
         return FrontierReader(run, problem, order)
     if calls_on_nodes(run):
         return DeepeningReader(run, problem, order)
@@ -40,6 +40,8 @@ def _textbook_order(run: Run) -> str:
         return ""
     call = calls[0]
     end = run.last_line if call.end is None else call.end
-    inside = all(call.start <= t.at <= end for t in run.touches if t.name in ("actions", "result"))
+    inside = all(
+        call.start <= t.at <= end for t in run.game_calls if t.name in ("actions", "result")
+    )
     problem: Any = unchecked(next(iter(call.arguments.values())))
     return orders[call.code] if inside and isinstance(problem, Watched) else ""

@@ -17,8 +17,8 @@ def returned_states(run: Run, problem: Any) -> list[State]:
     keys, start = set(map(key_of, states)), key_of(problem.initial)
     if isinstance(run.result, Route):
         return list(states)
-    known = {start, *(key_of(t.answer) for t in run.touches if t.name == "result")}
-    offered = {key_of(a) for t in run.touches if t.name == "actions" for a in t.answer or ()}
+    known = {start, *(key_of(t.answer) for t in run.game_calls if t.name == "result")}
+    offered = {key_of(a) for t in run.game_calls if t.name == "actions" for a in t.answer or ()}
     if isinstance(problem, Graph):
         known |= problem.successors.keys()
     elif isinstance(problem, Grid):

@@ -12,7 +12,7 @@ from gametree.algorithms import ALGORITHMS
 from gametree.paths.graph import Graph
 from gametree.paths.protocol import State
 from gametree.paths.search import ucs
-from gametree.tracing.runner import as_touch, record
+from gametree.tracing.runner import as_game_call, record
 from gametree.tracing.runs import Limits
 from gametree.tracing.stand_in import call_on_stand_in
 from gametree.tracing.value_text import number
@@ -95,7 +95,7 @@ def tests_for_the_goal(graph: Graph, order: list[State], when: str) -> Breach | 
 
 def breaks_ties(graph: Graph, order: list[State], algorithm: str, rules: Rules) -> Breach | None:
     """For a tree: with one route to each state, nothing but the ties can differ from ours."""
-    ours = call_on_stand_in(ALGORITHMS[algorithm].function, graph, dict(rules), as_touch)
+    ours = call_on_stand_in(ALGORITHMS[algorithm].function, graph, dict(rules), as_game_call)
     for state, due in zip(order, record(ours, Limits(inf, inf)).states("actions"), strict=False):
         if state != due:
             text = f"Its order is not that of ties={rules['ties']!r}: {due} is due before {state}."

@@ -98,14 +98,14 @@ def _candidates(run: Run, start: Hashable) -> Iterator[StudentFrontier]:
 def _acts_as_a_frontier(frontier: StudentFrontier, run: Run, start: Hashable) -> bool:
     """It gives up the start, holds only states that have been generated, and takes in each state
     that it ever holds, or that is expanded, during the round that first generates it."""
-    expansions = [touch for touch in run.touches if touch.name == "actions"]
+    expansions = [touch for touch in run.game_calls if touch.name == "actions"]
     lines = [*(touch.at for touch in expansions), run.last_line]
     if not expansions or frontier.history[0][0] > lines[0]:
         return False
     if all(start in frontier.states(contents) for _, contents in frontier.changes(-1, lines[1])):
         return False
     born = {start: -1}
-    for touch in run.touches:
+    for touch in run.game_calls:
         if touch.name == "result":
             born.setdefault(key_of(touch.answer), touch.at)
     entered: dict[Hashable, int] = {}

@@ -7,7 +7,7 @@ from typing import Any
 from gametree.tracing.entries import Entry
 from gametree.tracing.paths.events import Event, Fate, Generated, PathReader, Taken
 from gametree.tracing.paths.student_frontier import student_frontier
-from gametree.tracing.runs import Run, Touch
+from gametree.tracing.runs import GameCall, Run
 from gametree.tracing.stories import key_of
 
 
@@ -29,15 +29,15 @@ class StudentReader(PathReader):
         self.last_expanded: dict[Hashable, int] = {}  # the node for which a state was last expanded
 
     def events(self) -> Iterator[Event]:
-        touches = [touch for touch in self.run.touches if touch.name in ("actions", "result")]
-        end = Touch("", (), None, self.run.last_line + 1)
-        for touch, following in pairwise([*touches, end]):
+        game_calls = [touch for touch in self.run.game_calls if touch.name in ("actions", "result")]
+        end = GameCall("", (), None, self.run.last_line + 1)
+        for touch, following in pairwise([*game_calls, end]):
             if touch.name == "actions":
                 yield self._taken(touch)
             else:
                 yield self._generated(touch, following.at - 1)
 
-    def _taken(self, touch: Touch) -> Taken:
+    def _taken(self, touch: GameCall) -> Taken:
         state = key_of(touch.state)
         places = self.waiting.get(state, [])
         still_there = {id(entry) for entry in self._frontier_entries(state, touch.at)}
@@ -49,7 +49,7 @@ class StudentReader(PathReader):
         joined, left = self._catch_up(touch.at, state)
         return Taken(index, Fate.EXPANDED, touch.at, joined=joined, left=left)
 
-    def _generated(self, touch: Touch, until: int) -> Generated:
+    def _generated(self, touch: GameCall, until: int) -> Generated:
         state, parent = key_of(touch.answer), self.last_expanded.get(key_of(touch.state))
         parent = self.last_parent[state] = self._node_of(touch.state) if parent is None else parent
         rival = self.tree.latest.get(state)

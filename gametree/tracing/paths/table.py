@@ -106,7 +106,7 @@ def _rounds(phrasing: FrontierPhrasing) -> Iterator[tuple[str, str]]:
         waiting = _listed(_entry(phrasing, indexes[node]) for node, _ in frontier)
         return waiting or "(empty)", _listed(reached.values())
 
-    for touch in phrasing.run.touches:
+    for touch in phrasing.run.game_calls:
         if touch.name == "pop":
             yield written()
             frontier.pop()
@@ -136,7 +136,7 @@ def _is_tree_search(phrasing: Phrasing) -> bool:
 
 def _held(phrasing: Phrasing) -> list[object]:
     """The search's variables as it first takes a node."""
-    first = next(touch for touch in phrasing.run.touches if touch.name == "pop")
+    first = next(touch for touch in phrasing.run.game_calls if touch.name == "pop")
     return [variable.value for variable in phrasing.run.lines[first.at].variables]
 
 
@@ -170,7 +170,7 @@ def _of_a_student(phrasing: StudentPhrasing) -> StepsTable:
     rows: list[list[str]] = []
     generated: list[list[str]] = []
     lines = []
-    for touch in phrasing.run.touches:
+    for touch in phrasing.run.game_calls:
         if touch.name == "actions":
             rows.append([str(len(rows) + 1), label_of(touch.state)])
             generated.append([])

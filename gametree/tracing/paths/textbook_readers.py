@@ -8,7 +8,7 @@ from gametree.errors import is_number
 from gametree.paths.frontiers import PriorityQueue, Queue
 from gametree.paths.nodes import Node
 from gametree.tracing.paths.events import Event, Fate, Generated, PathReader, Taken
-from gametree.tracing.runs import Call, Run, Touch
+from gametree.tracing.runs import Call, GameCall, Run
 
 
 class FrontierReader(PathReader):
@@ -19,13 +19,13 @@ class FrontierReader(PathReader):
         self.indexes: dict[Node, int] = {}
 
     def events(self) -> Iterator[Event]:
-        opening, *rounds = _split(self.run.touches, "pop")
+        opening, *rounds = _split(self.run.game_calls, "pop")
         for add in _named(opening, "add"):
             self.indexes[add.state] = self.tree.child(None, add.state.state, 0)
             yield Generated(0, Fate.JOINS, add.at)
-        for pop, *touches in rounds:
-            yield self._taken(pop, touches)
-            yield from self._successors(pop.answer, touches)
+        for pop, *game_calls in rounds:
+            yield self._taken(pop, game_calls)
+            yield from self._successors(pop.answer, game_calls)
 
     def front(self, at: int) -> tuple[list[tuple[int, float | None]], int]:
         """The first few places on the frontier with their priorities, and how many there are."""
@@ -34,22 +34,22 @@ class FrontierReader(PathReader):
                 return [(self.indexes[n], f) for n, f in variable.items], variable.size or 0
         return [], 0
 
-    def _taken(self, pop: Touch, touches: list[Touch]) -> Taken:
-        fate = _fate(touches)
-        if fate is Fate.PASSED_OVER and self.run.error and pop is self.run.touches[-1]:
+    def _taken(self, pop: GameCall, game_calls: list[GameCall]) -> Taken:
+        fate = _fate(game_calls)
+        if fate is Fate.PASSED_OVER and self.run.error and pop is self.run.game_calls[-1]:
             fate = Fate.UNFINISHED
-        barren = any(not touch.answer for touch in _named(touches, "actions"))
+        barren = any(not touch.answer for touch in _named(game_calls, "actions"))
         return Taken(self.indexes[pop.answer], fate, pop.at, barren)
 
-    def _successors(self, node: Node, touches: list[Touch]) -> Iterator[Generated]:
-        parent, results = self.indexes[node], _named(touches, "result")
-        adds: dict[tuple[object, float], deque[Touch]] = {}
-        for add in _named(touches, "add"):
+    def _successors(self, node: Node, game_calls: list[GameCall]) -> Iterator[Generated]:
+        parent, results = self.indexes[node], _named(game_calls, "result")
+        adds: dict[tuple[object, float], deque[GameCall]] = {}
+        for add in _named(game_calls, "add"):
             adds.setdefault((add.state.state, add.state.g), deque()).append(add)
-        goals = {touch.state: touch for touch in _named(touches, "is_goal") if touch.answer}
+        goals = {touch.state: touch for touch in _named(game_calls, "is_goal") if touch.answer}
         on_line = Counter(result.at for result in results)
         settled = []  # each successor, with the line and the touch that settle its fate
-        for result, cost in zip(results, _named(touches, "action_cost"), strict=False):
+        for result, cost in zip(results, _named(game_calls, "action_cost"), strict=False):
             state, g = result.answer, node.g + cost.answer
             touch = adds[state, g].popleft() if adds.get((state, g)) else goals.pop(state, None)
             at = result.at if on_line[result.at] > 1 else self._end_of_turn(result.at)
@@ -65,7 +65,7 @@ class FrontierReader(PathReader):
                 self.indexes[touch.state] = index
             yield Generated(index, fate, at, parent, g, rival)
 
-    def _arrival(self, touch: Touch | None, rival: int | None) -> Fate:
+    def _arrival(self, touch: GameCall | None, rival: int | None) -> Fate:
         if touch is None or touch.answer is False:
             return Fate.UNUSED if rival is None else Fate.DROPPED
         if touch.name == "is_goal":
@@ -91,17 +91,17 @@ class DeepeningReader(PathReader):
     """For the recursive searches, in which each call takes one node."""
 
     def events(self) -> Iterator[Event]:
-        asked: dict[Call | None, list[Touch]] = {}
-        for touch in self.run.touches:
+        asked: dict[Call | None, list[GameCall]] = {}
+        for touch in self.run.game_calls:
             asked.setdefault(self.run.lines[touch.at].call, []).append(touch)
         indexes: dict[Node | None, int] = {}
         for call, node in calls_on_nodes(self.run):
             index = indexes[node] = self.tree.child(indexes.get(node.parent), node.state, node.g)
-            touches = asked.get(call, [])
-            fate = _fate(touches)
+            game_calls = asked.get(call, [])
+            fate = _fate(game_calls)
             if fate is Fate.PASSED_OVER and not call.returns:
                 fate = Fate.UNFINISHED
-            at = next((t.at for t in _named(touches, "actions")), call.end or self.run.last_line)
+            at = next((t.at for t in _named(game_calls, "actions")), call.end or self.run.last_line)
             yield Taken(index, fate, at, bound=next(filter(is_number, call.arguments.values())))
 
 
@@ -110,13 +110,13 @@ class ClimbingReader(PathReader):
 
     def events(self) -> Iterator[Event]:
         here, g = None, {self.tree.places[0].state: 0.0}
-        for expansion, *touches in _split(self.run.touches, "actions")[1:]:
+        for expansion, *game_calls in _split(self.run.game_calls, "actions")[1:]:
             here = self.tree.child(here, expansion.state, g[expansion.state])
             so_far, g = g[expansion.state], {}
-            for cost in _named(touches, "action_cost"):
+            for cost in _named(game_calls, "action_cost"):
                 g.setdefault(cost.arguments[-1], so_far + cost.answer)
             neighbours = tuple(self.tree.child(here, state, g[state]) for state in g)
-            at = max((touch.at for touch in _named(touches, "heuristic")), default=expansion.at)
+            at = max((touch.at for touch in _named(game_calls, "heuristic")), default=expansion.at)
             yield Taken(here, Fate.EXPANDED, at, neighbours=neighbours)
 
 
@@ -125,20 +125,20 @@ def calls_on_nodes(run: Run) -> list[tuple[Call, Node]]:
     return [(c, a) for c in run.calls for a in c.arguments.values() if isinstance(a, Node)]
 
 
-def _fate(touches: list[Touch]) -> Fate:
-    if _named(touches, "actions"):
+def _fate(game_calls: list[GameCall]) -> Fate:
+    if _named(game_calls, "actions"):
         return Fate.EXPANDED
-    return Fate.GOAL if any(t.answer for t in _named(touches, "is_goal")) else Fate.PASSED_OVER
+    return Fate.GOAL if any(t.answer for t in _named(game_calls, "is_goal")) else Fate.PASSED_OVER
 
 
-def _named(touches: list[Touch], name: str) -> list[Touch]:
-    return [touch for touch in touches if touch.name == name]
+def _named(game_calls: list[GameCall], name: str) -> list[GameCall]:
+    return [touch for touch in game_calls if touch.name == name]
 
 
-def _split(touches: list[Touch], name: str) -> list[list[Touch]]:
+def _split(game_calls: list[GameCall], name: str) -> list[list[GameCall]]:
     """What comes before the first touch of that name, then each of them with what follows it."""
-    parts: list[list[Touch]] = [[]]
-    for touch in touches:
+    parts: list[list[GameCall]] = [[]]
+    for touch in game_calls:
         if touch.name == name:
             parts.append([])
         parts[-1].append(touch)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from gametree.tracing.paths.events import Fate, Generated, Taken
 from gametree.tracing.paths.narrator import PathNarrator
 from gametree.tracing.paths.phrasing import REASONS, ClimbingPhrasing, StudentPhrasing
-from gametree.tracing.stories import Mark, Place, Story
+from gametree.tracing.stories import NodeStyle, PictureNode, Story
 from gametree.tracing.value_text import number
 
 
@@ -46,13 +46,13 @@ class SearchTreeNarrator(PathNarrator):
         if event.fate is Fate.DROPPED and event.parent is not None and self.phrasing.is_textbook:
             rival, index = self.places[event.place], len(self.places)
             self.places.append(
-                Place(event.parent, rival.state, label=rival.label, board=rival.board)
+                PictureNode(event.parent, rival.state, label=rival.label, board=rival.board)
             )
             self.places[event.parent].children.append(index)
             # It never had an f.
             cost = "" if self.phrasing.order in REASONS else f"g={number(event.g)}"
-            self.changes[index] = Mark("skipped", cost)
-            self.changes[event.parent, index] = Mark("skipped")
+            self.changes[index] = NodeStyle("skipped", cost)
+            self.changes[event.parent, index] = NodeStyle("skipped")
         return super().tell_generated(event)
 
     def say(self, sentence: str, at: int, focus: int, minor: bool = False) -> None:
@@ -68,10 +68,10 @@ class SearchTreeNarrator(PathNarrator):
             status = "skipped"  # a neighbour that the climber has left behind
         self.statuses[index] = status
         turn = ",".join(map(str, place.expansion_turns))
-        self.changes[index] = Mark(status, self.note(index), turn=turn)
+        self.changes[index] = NodeStyle(status, self.note(index), turn=turn)
         if place.parent is not None:
             usual = status if status in ("unseen", "skipped") else "done"
-            self.changes[place.parent, index] = Mark(edge if edge == "chosen" else usual)
+            self.changes[place.parent, index] = NodeStyle(edge if edge == "chosen" else usual)
 
     def note(self, index: int) -> str:
         phrasing, place = self.phrasing, self.places[index]

@@ -62,12 +62,14 @@ def _report(
     outcomes = [trial.outcome for trial in trials]
     if any(outcome.borrowed for outcome in outcomes):
         return Report(False, f"{name} calls gametree's own search. The exercise is to write yours.")
-    empty = all(o.run.result in (None, ...) and not (o.run.touches or o.accident) for o in outcomes)
+    empty = all(
+        o.run.result in (None, ...) and not (o.run.game_calls or o.accident) for o in outcomes
+    )
     if empty or isinstance(outcomes[0].run.error, NotImplementedError):
         return Report(
             False, f"{name} is not written yet. Fill it in, run its cell, and check again."
         )
-    if not any(o.run.touches for o in outcomes) and _wants_other_data(outcomes[0].run.error):
+    if not any(o.run.game_calls for o in outcomes) and _wants_other_data(outcomes[0].run.error):
         for_a_game = examiner.row.family == "game"
         given = "a game and a state" if for_a_game else "a problem"
         return Report(

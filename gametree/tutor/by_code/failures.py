@@ -4,7 +4,7 @@ from functools import cached_property
 from math import inf
 
 from gametree.tracing.functions import name_of, takes
-from gametree.tracing.judging import Divergence, Task
+from gametree.tracing.judging import Task, WrongStep
 from gametree.tracing.pipeline import trace, trace_of_run
 from gametree.tracing.traces import Trace
 from gametree.tracing.value_text import preview
@@ -60,8 +60,8 @@ class Failure:
         )
 
     @property
-    def first_wrong(self) -> Divergence:
-        return self.theirs.first_wrong or Divergence(self.fault.sentence, self.run.last_line)
+    def first_wrong(self) -> WrongStep:
+        return self.theirs.first_wrong or WrongStep(self.fault.sentence, self.run.last_line)
 
     @cached_property
     def findings(self) -> Findings:

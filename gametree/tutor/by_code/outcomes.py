@@ -5,17 +5,17 @@ import traceback
 from dataclasses import dataclass
 from typing import Any
 
+from gametree.discarded_output import discarded_output
 from gametree.tracing.functions import Algorithm
-from gametree.tracing.matches.hush import hushed
 from gametree.tracing.origins import TEXTBOOK, Origin, origin_of
-from gametree.tracing.runner import as_touch, record
+from gametree.tracing.runner import as_game_call, record
 from gametree.tracing.runs import Limits, Run
 from gametree.tracing.stand_in import call_on_stand_in
 from gametree.tracing.variables import Describe
 from gametree.tracing.wording import shortened
 
 # Cases are tiny: a right answer uses a small part of these.
-LIMITS = Limits(lines=60_000, seconds=3, touches=6_000)
+LIMITS = Limits(lines=60_000, seconds=3, game_calls=6_000)
 OURS = {*TEXTBOOK, "gametree.games.engine", "gametree.tutor.faulty_games", "gametree.tutor.walks"}
 
 
@@ -60,10 +60,10 @@ def outcome_of(
     describe: Describe | None = None,
 ) -> Outcome:
     options = {"state": subject.start} if hasattr(subject, "start") else {}
-    call = call_on_stand_in(function, subject, options, as_touch, *more)
-    with hushed() as hush:
+    call = call_on_stand_in(function, subject, options, as_game_call, *more)
+    with discarded_output() as output:
         run = record(call, limits, describe)
-    return Outcome(run, hush.lines)
+    return Outcome(run, output.lines)
 
 
 def _line_that_raised(error: BaseException) -> str:

@@ -5,7 +5,7 @@ from math import inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gametree.errors import GametreeError
-from gametree.tracing.judging import Divergence
+from gametree.tracing.judging import WrongStep
 from gametree.tracing.listing import Listing
 from gametree.tutor.blame.suspects import Findings, Suspect
 from gametree.tutor.by_code.failures import Failure
@@ -45,11 +45,11 @@ class Report:
         return self.failure.subject if self.failure else None
 
     @property
-    def first_wrong(self) -> Divergence | None:
+    def first_wrong(self) -> WrongStep | None:
         """What happened at the first step that no correct search could take, and what was due."""
         if self.failure:
             return self.failure.first_wrong
-        return None if self.passed else Divergence(self.headline, 0)
+        return None if self.passed else WrongStep(self.headline, 0)
 
     @property
     def lines(self) -> list[str]:

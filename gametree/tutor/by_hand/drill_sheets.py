@@ -12,7 +12,7 @@ from gametree.games.tree_nodes import preorder
 from gametree.paths.graph import Graph
 from gametree.paths.protocol import State
 from gametree.tracing.games.positions import GameTree
-from gametree.tracing.stories import Mark
+from gametree.tracing.stories import NodeStyle
 from gametree.tracing.value_text import number
 from gametree.tracing.wording import listed
 from gametree.tutor.by_hand.marking import Slip
@@ -39,7 +39,7 @@ class TreeSheet:
         self.nodes = [form.twins[place.state] for place in self.places]
         # The scene leaves room for a note on both sides of a node, and its box takes both shares.
         room = "00"
-        marks = [(index, Mark("plain", room)) for index in range(len(self.nodes))]
+        marks = [(index, NodeStyle("plain", room)) for index in range(len(self.nodes))]
         self.scene = TreeScene(self.places, marks)
         self.scene.width += text_width(room, 15)
         self.view = {
@@ -53,11 +53,11 @@ class TreeSheet:
     def _node(self, index: int) -> dict[str, Any]:
         """Also makes the node plain, and tags its parts so that the browser can fade them."""
         place, node, scene = self.places[index], self.nodes[index], self.scene
-        scene.apply({index: Mark("plain")})
+        scene.apply({index: NodeStyle("plain")})
         for part in scene.shapes[index]:
             part.set("data-node", str(index))
         if place.parent is not None:
-            scene.apply({(place.parent, index): Mark("plain")})
+            scene.apply({(place.parent, index): NodeStyle("plain")})
             scene.edges[index].set("data-edge", str(index))
         name = self.names[node]
         leaf = f"leaf {place.leaf} ({name})" if isinstance(name, str) else f"leaf {place.leaf}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
-from gametree.tracing.stories import Edge, Mark, Place
+from gametree.tracing.stories import Edge, NodeStyle, PictureNode
 from gametree.views.pictures.scene import (
     BLUE,
     EDGE_LOOKS,
@@ -24,7 +24,9 @@ ROW, CELL, GAP, MARGIN, FONT = 14, 15, 8, 12, 12
 
 
 class CallScene(Scene):
-    def __init__(self, places: list[Place], marks: Iterable[tuple[int | Edge, Mark]]) -> None:
+    def __init__(
+        self, places: list[PictureNode], marks: Iterable[tuple[int | Edge, NodeStyle]]
+    ) -> None:
         super().__init__()
         notes = {key: mark.note for key, mark in marks if mark.note}
         self.sizes = [_size(place, notes.get(index, "")) for index, place in enumerate(places)]
@@ -44,12 +46,12 @@ class CallScene(Scene):
         x, top = self.tops[index]
         return x, top + self.sizes[index][1] / 2
 
-    def place_looks(self, index: int, mark: Mark) -> Looks:
+    def place_looks(self, index: int, mark: NodeStyle) -> Looks:
         shape, contents, note = self.boxes[index]
         shown = {"opacity": "1"}
         return [(shape, NODE_LOOKS[mark.status]), (contents, shown), (note, {"text": mark.note})]
 
-    def edge_looks(self, edge: Edge, mark: Mark) -> Looks:
+    def edge_looks(self, edge: Edge, mark: NodeStyle) -> Looks:
         return [(self.edges[edge[1]], EDGE_LOOKS[mark.status])]
 
     def _draw_edge(self, parent: int, index: int) -> Element:
@@ -57,7 +59,7 @@ class CallScene(Scene):
         line = path("M{} {}L{} {}", x, top + self.sizes[parent][1], *self.tops[index])
         return add(self.back, "path", EDGE_LOOKS["unseen"], d=line)
 
-    def _draw_call(self, index: int, place: Place) -> tuple[Element, Element, Element]:
+    def _draw_call(self, index: int, place: PictureNode) -> tuple[Element, Element, Element]:
         shape = box(self.middle, self.centre(index), self.sizes[index], NODE_LOOKS["unseen"], rx=4)
         contents = add(self.middle, "g", opacity="0.3")
         (x, top), (name, *rows) = self.tops[index], place.label.split("\n")
@@ -72,7 +74,7 @@ class CallScene(Scene):
         return shape, contents, write(self.front, "", x, y, 13, font_weight="bold", fill=BLUE)
 
 
-def _size(place: Place, note: str) -> Point:
+def _size(place: PictureNode, note: str) -> Point:
     rows = place.label.split("\n")
     width = max(text_width(note), 3 * CELL, *(text_width(row, FONT) for row in rows))
     return width + 10, (len(rows) + 1) * ROW + 8 + (3 * CELL + 3 if place.cells else 0)

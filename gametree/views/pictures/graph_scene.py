@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from gametree.paths.graph import Graph
 from gametree.paths.protocol import State
 from gametree.tracing.digits import Rounding
-from gametree.tracing.stories import Edge, Mark, Place
+from gametree.tracing.stories import Edge, NodeStyle, PictureNode
 from gametree.tracing.value_text import number
 from gametree.tracing.wording import shortened
 from gametree.views.pictures.graph_layout import Box, Curve, place_label, place_states, route_road
@@ -42,8 +42,8 @@ class GraphScene(Scene):
         self,
         graph: Graph,
         estimates: dict[State, float],
-        places: list[Place],
-        marks: Iterable[tuple[int | Edge, Mark]] = (),
+        places: list[PictureNode],
+        marks: Iterable[tuple[int | Edge, NodeStyle]] = (),
     ) -> None:
         super().__init__()
         self.graph, self.estimates, self.places = graph, estimates, places
@@ -67,7 +67,7 @@ class GraphScene(Scene):
         x, y = self.boxes.get(self._state(index), self.boxes[self.graph.initial]).centre
         return x + self.shift[0], y + self.shift[1]
 
-    def place_looks(self, index: int, mark: Mark) -> Looks:
+    def place_looks(self, index: int, mark: NodeStyle) -> Looks:
         state = self._state(index)
         if state not in self.shapes:
             return []
@@ -78,7 +78,7 @@ class GraphScene(Scene):
             (detail, {"text": self.rounded(self._detail(state, mark.note))}),
         ]
 
-    def edge_looks(self, edge: Edge, mark: Mark) -> Looks:
+    def edge_looks(self, edge: Edge, mark: NodeStyle) -> Looks:
         road = self.roads.get((self._state(edge[0]), self._state(edge[1])))
         if road is None:
             return []

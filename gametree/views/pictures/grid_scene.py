@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from gametree.paths.grid import Grid
 from gametree.tracing.digits import Rounding
-from gametree.tracing.stories import Edge, Mark, Place
+from gametree.tracing.stories import Edge, NodeStyle, PictureNode
 from gametree.views.pictures.overlay import Overlay
 from gametree.views.pictures.scene import (
     EDGE_LOOKS,
@@ -31,7 +31,10 @@ MARGIN, SMALLEST_FONT = 10, 9
 
 class GridScene(Scene):
     def __init__(
-        self, grid: Grid, places: list[Place], marks: Iterable[tuple[int | Edge, Mark]] = ()
+        self,
+        grid: Grid,
+        places: list[PictureNode],
+        marks: Iterable[tuple[int | Edge, NodeStyle]] = (),
     ) -> None:
         self.cell = cell = max(2, min(28, 720 // grid.width, 440 // grid.height))
         width, height = grid.width * cell, grid.height * cell
@@ -57,7 +60,7 @@ class GridScene(Scene):
                 return self._middle((x, y))
         return self._middle(self.grid.initial)  # a faulty function may hand over anything
 
-    def place_looks(self, index: int, mark: Mark) -> Looks:
+    def place_looks(self, index: int, mark: NodeStyle) -> Looks:
         centre, side = self.centre(index), self.cell * 0.86
         mark = self.overlay.put(centre, index, mark)
         if centre not in self.squares:
@@ -73,7 +76,7 @@ class GridScene(Scene):
         legible = size >= SMALLEST_FONT and self.cell >= 18 and mark.status != "route"
         return [(square, look), (text, {"text": figure if legible else "", "font-size": str(size)})]
 
-    def edge_looks(self, edge: Edge, mark: Mark) -> Looks:
+    def edge_looks(self, edge: Edge, mark: NodeStyle) -> Looks:
         if mark.status != "chosen":
             return []
         ends = path("M{} {}L{} {}", *self.centre(edge[0]), *self.centre(edge[1]))

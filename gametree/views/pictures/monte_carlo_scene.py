@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from gametree.games.protocol import MAX, MIN
 from gametree.tracing.digits import Rounding
-from gametree.tracing.stories import Edge, Mark, Place
+from gametree.tracing.stories import Edge, NodeStyle, PictureNode
 from gametree.views.pictures.scene import (
     BLUE,
     EDGE_LOOKS,
@@ -32,7 +32,9 @@ SHOWN = {"opacity": "1"}
 class MonteCarloScene(Scene):
     """A node is invisible until it is first marked, since the search has yet to make it."""
 
-    def __init__(self, places: list[Place], marks: Iterable[tuple[int | Edge, Mark]]) -> None:
+    def __init__(
+        self, places: list[PictureNode], marks: Iterable[tuple[int | Edge, NodeStyle]]
+    ) -> None:
         super().__init__()
         self.places = places
         texts = [{place.leaf or "", place.move, self._caption(place)} for place in places]
@@ -54,15 +56,15 @@ class MonteCarloScene(Scene):
     def centre(self, index: int) -> Point:
         return self.centres[index]
 
-    def place_looks(self, index: int, mark: Mark) -> Looks:
+    def place_looks(self, index: int, mark: NodeStyle) -> Looks:
         group, shape, rows = self.nodes[index]
         texts = [{"text": self.rounded(text)} for text in mark.note.split("\n")]
         return [(group, SHOWN), (shape, NODE_LOOKS[mark.status]), *zip(rows, texts, strict=True)]
 
-    def edge_looks(self, edge: Edge, mark: Mark) -> Looks:
+    def edge_looks(self, edge: Edge, mark: NodeStyle) -> Looks:
         return [(self.edges[edge[1]], EDGE_LOOKS[mark.status] | SHOWN)]
 
-    def _caption(self, place: Place) -> str:
+    def _caption(self, place: PictureNode) -> str:
         """What is written above a node: its move, and a name that would not fit inside it."""
         named_inside = len(place.label) <= 2 and place.leaf is None
         return place.move if named_inside else f"{place.label} {place.move}".strip()

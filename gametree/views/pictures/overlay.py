@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Hashable
 
-from gametree.tracing.stories import Edge, Mark
+from gametree.tracing.stories import Edge, NodeStyle
 
 MOST_TELLING_FIRST = ("chosen", "route", "current", "open", "frontier", "done", "skipped", "unseen")
 
 
 class Overlay:
     def __init__(self) -> None:
-        self.marks: dict[int | Edge, Mark] = {}
-        self.piles: dict[tuple[Hashable, str], Counter[Mark]] = {}  # by spot and status
+        self.marks: dict[int | Edge, NodeStyle] = {}
+        self.piles: dict[tuple[Hashable, str], Counter[NodeStyle]] = {}  # by spot and status
 
-    def put(self, spot: Hashable, key: int | Edge, mark: Mark) -> Mark:
+    def put(self, spot: Hashable, key: int | Edge, mark: NodeStyle) -> NodeStyle:
         """Give a node or edge its new mark, and say which mark its spot on the map now shows."""
         if old := self.marks.get(key):
             pile = self.piles[spot, old.status]
@@ -26,7 +26,7 @@ class Overlay:
         return min(next(filter(None, piles), [mark]), key=_figure)
 
 
-def _figure(mark: Mark) -> float:
+def _figure(mark: NodeStyle) -> float:
     """The number in a note such as "f=12". Of equally telling marks, the lowest shows."""
     figure = mark.note.partition("=")[2].replace("−", "-").replace("∞", "inf").rstrip("…")
     above, _, below = figure.partition("/")

@@ -9,20 +9,20 @@ from dataclasses import dataclass
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
-from gametree.tracing.stories import Edge, Mark
+from gametree.tracing.stories import Edge, NodeStyle
 
 INK, MUTED, FAINT, SHADE, PAPER = "#1b1f24", "#59636e", "#aab2bb", "#dfe4ea", "#ffffff"
 BLUE, BLUE_WASH, YELLOW = "#0a5cc2", "#dcecff", "#ffdf70"
 RED, GREEN, GREEN_WASH = "#c42424", "#14702f", "#c9f0d2"
 
-Look = dict[str, str]  # attributes, and under "text" the element's text
+SvgAttributes = dict[str, str]  # attributes, and under "text" the element's text
 Point = tuple[float, float]
-Looks = list[tuple[Element, Look]]
+Looks = list[tuple[Element, SvgAttributes]]
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def outline(fill: str, stroke: str, width: float, dashes: str = "none") -> Look:
+def outline(fill: str, stroke: str, width: float, dashes: str = "none") -> SvgAttributes:
     return {"fill": fill, "stroke": stroke, "stroke-width": str(width), "stroke-dasharray": dashes}
 
 
@@ -50,7 +50,9 @@ EDGE_LOOKS = {
 }
 
 
-def add(parent: Element, tag: str, look: Look | None = None, **attributes: object) -> Element:
+def add(
+    parent: Element, tag: str, look: SvgAttributes | None = None, **attributes: object
+) -> Element:
     """A new child element. `stroke_width=2` sets "stroke-width"."""
     element = SubElement(parent, tag, look or {})
     for name, value in attributes.items():
@@ -67,7 +69,7 @@ def write(parent: Element, text: str, x: float, y: float, size: int = 13, **more
     return element
 
 
-def box(parent: Element, centre: Point, size: Point, look: Look, **more: Any) -> Element:
+def box(parent: Element, centre: Point, size: Point, look: SvgAttributes, **more: Any) -> Element:
     (x, y), (width, height) = centre, size
     corner = {"x": x - width / 2, "y": y - height / 2}
     return add(parent, "rect", look, width=width, height=height, **corner, **more)
@@ -101,7 +103,7 @@ class Scene:
         self.root = Element("g", {"text-anchor": "middle", "fill": INK})
         self.back, self.middle, self.front = (add(self.root, "g") for _ in range(3))
 
-    def looks_for(self, key: int | Edge, mark: Mark) -> Looks:
+    def looks_for(self, key: int | Edge, mark: NodeStyle) -> Looks:
         """The elements that show a place or an edge, each with its look under `mark`.
 
         It sets no look. But it adds any blank element that the mark needs, and may remember the
@@ -109,16 +111,16 @@ class Scene:
         """
         return self.place_looks(key, mark) if isinstance(key, int) else self.edge_looks(key, mark)
 
-    def place_looks(self, index: int, mark: Mark) -> Looks:
+    def place_looks(self, index: int, mark: NodeStyle) -> Looks:
         return []
 
-    def edge_looks(self, edge: Edge, mark: Mark) -> Looks:
+    def edge_looks(self, edge: Edge, mark: NodeStyle) -> Looks:
         return []
 
     def centre(self, index: int) -> Point:
         return self.width / 2, self.height / 2
 
-    def apply(self, marks: dict[int | Edge, Mark]) -> None:
+    def apply(self, marks: dict[int | Edge, NodeStyle]) -> None:
         """Do here what the browser does at each step."""
         for key, mark in marks.items():
             for element, look in self.looks_for(key, mark):

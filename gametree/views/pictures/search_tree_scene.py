@@ -7,7 +7,7 @@ from gametree.paths.graph import Graph
 from gametree.paths.grid import Grid
 from gametree.tracing.digits import Rounding
 from gametree.tracing.paths.tree_narrator import SearchTreeStory
-from gametree.tracing.stories import Edge, Mark, Place
+from gametree.tracing.stories import Edge, NodeStyle, PictureNode
 from gametree.tracing.wording import shortened
 from gametree.views.boards.positions import board_size, draw_board
 from gametree.views.pictures.scene import (
@@ -33,7 +33,7 @@ CELL, ROW, GAP, DROP, MARGIN, BADGE = 12, 14, 9, 30, 14, 15
 
 class SearchTreeScene(Scene):
     def __init__(
-        self, story: SearchTreeStory, marks: Iterable[tuple[int | Edge, Mark]], problem: object
+        self, story: SearchTreeStory, marks: Iterable[tuple[int | Edge, NodeStyle]], problem: object
     ) -> None:
         super().__init__()
         self.story, self.places, self.problem = story, story.places, problem
@@ -62,7 +62,7 @@ class SearchTreeScene(Scene):
     def centre(self, index: int) -> Point:
         return self.centres[index]
 
-    def place_looks(self, index: int, mark: Mark) -> Looks:
+    def place_looks(self, index: int, mark: NodeStyle) -> Looks:
         node = self.nodes[index]
         shape, contents, note, badge = node
         faded = {"opacity": "0.62" if mark.status == "skipped" else "1"}
@@ -79,7 +79,7 @@ class SearchTreeScene(Scene):
             (badge[1], {"x": short(left + (width - BADGE) / 2), "text": turn}),
         ]
 
-    def edge_looks(self, edge: Edge, mark: Mark) -> Looks:
+    def edge_looks(self, edge: Edge, mark: NodeStyle) -> Looks:
         shown = {"opacity": "0" if mark.status == "unseen" else "1"}
         return [(self.edges[edge[1]], EDGE_LOOKS[mark.status] | shown)]
 
@@ -91,10 +91,10 @@ class SearchTreeScene(Scene):
         write(self.root, text, 36, y, 12, text_anchor="start", fill=MUTED)
         self.width, self.height = max(self.width, 44 + text_width(text, 12)), y + 14
 
-    def _has_board(self, place: Place) -> bool:
+    def _has_board(self, place: PictureNode) -> bool:
         return place.board != place.label and not isinstance(self.problem, Graph | Grid)
 
-    def _size(self, place: Place, notes: set[str]) -> Point:
+    def _size(self, place: PictureNode, notes: set[str]) -> Point:
         width, height = text_width(place.label, 12), 20.0
         if self._has_board(place):
             width, height = board_size(place.board, CELL, self.problem)

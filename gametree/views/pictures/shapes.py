@@ -11,7 +11,7 @@ from fontTools.pens.recordingPen import RecordingPen
 from fontTools.svgLib.path import parse_path
 from fontTools.svgLib.path.shapes import PathBuilder
 
-from gametree.views.pictures.scene import Look, Point
+from gametree.views.pictures.scene import Point, SvgAttributes
 
 POINTS_PER_PIXEL = 0.75
 LONGEST_SIDE = 10_000  # pixels. TeX and PDF readers fail not far beyond, so the rest is shrunk.
@@ -23,7 +23,7 @@ Stroke = tuple[str, list[Point]]  # a pen's method, such as "lineTo", and its po
 @dataclass
 class Shape:
     tag: str
-    look: Look  # its own attributes, over those that it inherits
+    look: SvgAttributes  # its own attributes, over those that it inherits
     text: str
     transform: Transform
 
@@ -66,7 +66,7 @@ def page_of(svg: str) -> Page:
     return Page(width * zoom, height * zoom, list(shapes))
 
 
-def _visible(element: Element, inherited: Look, transform: Transform) -> Iterator[Shape]:
+def _visible(element: Element, inherited: SvgAttributes, transform: Transform) -> Iterator[Shape]:
     opacity = float(inherited["opacity"]) * float(element.get("opacity", 1))
     if not opacity:
         return
@@ -85,5 +85,5 @@ def _visible(element: Element, inherited: Look, transform: Transform) -> Iterato
             yield Shape(tag, look | {"stroke": "none"}, text, transform)
 
 
-def _is_painted(look: Look) -> bool:
+def _is_painted(look: SvgAttributes) -> bool:
     return look["fill"] != "none" or look["stroke"] != "none"

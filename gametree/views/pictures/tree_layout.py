@@ -1,9 +1,9 @@
 """Where each node of a tree goes, from left to right."""
 
-from gametree.tracing.stories import Place
+from gametree.tracing.stories import PictureNode
 
 
-def spread(places: list[Place], widths: list[float]) -> tuple[list[float], list[int], float]:
+def spread(places: list[PictureNode], widths: list[float]) -> tuple[list[float], list[int], float]:
     """Each place's x and level, and the width of the whole.
 
     Every subtree gets a strip of its own, so nothing overlaps. A parent always has a lower index

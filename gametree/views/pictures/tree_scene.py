@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from gametree.games.protocol import CHANCE, MAX, MIN
 from gametree.tracing.digits import Rounding
-from gametree.tracing.stories import Edge, Mark, Place
+from gametree.tracing.stories import Edge, NodeStyle, PictureNode
 from gametree.views.boards.positions import board_size, draw_board
 from gametree.views.pictures.scene import (
     BLUE,
@@ -18,10 +18,10 @@ from gametree.views.pictures.scene import (
     NODE_LOOKS,
     PAPER,
     RED,
-    Look,
     Looks,
     Point,
     Scene,
+    SvgAttributes,
     add,
     box,
     path,
@@ -40,8 +40,8 @@ class TreeScene(Scene):
 
     def __init__(
         self,
-        places: list[Place],
-        marks: Sequence[tuple[int | Edge, Mark]] = (),
+        places: list[PictureNode],
+        marks: Sequence[tuple[int | Edge, NodeStyle]] = (),
         subject: object = None,
     ) -> None:
         super().__init__()
@@ -82,7 +82,7 @@ class TreeScene(Scene):
     def centre(self, index: int) -> Point:
         return self.centres[index]
 
-    def place_looks(self, index: int, mark: Mark) -> Looks:
+    def place_looks(self, index: int, mark: NodeStyle) -> Looks:
         shape, contents = self.shapes[index]
         (x, y), (width, height) = self.centres[index], self.sizes[index]
         faded = {"opacity": "0.62" if mark.status in ("skipped", "unseen") else "1"}
@@ -100,7 +100,7 @@ class TreeScene(Scene):
             looks += self._text(name, index, text, spot, 12, text_anchor="end", fill=BLUE)
         return looks
 
-    def edge_looks(self, edge: Edge, mark: Mark) -> Looks:
+    def edge_looks(self, edge: Edge, mark: NodeStyle) -> Looks:
         parent, index = edge
         if self.places[index].parent != parent:  # a later route to a state drawn elsewhere
             return []
@@ -143,7 +143,7 @@ class TreeScene(Scene):
     def _room(self, text: str, size: int) -> float:
         return text_width(self.rounded(text), size)
 
-    def _size(self, place: Place, subject: object) -> Point:
+    def _size(self, place: PictureNode, subject: object) -> Point:
         if place.board:
             width, height = board_size(place.board, CELL, subject)
             return width + 4, height + 4
@@ -151,7 +151,7 @@ class TreeScene(Scene):
             return max(LEAF[0], self._room(place.leaf, 14) + 8), LEAF[1]
         return (TRIANGLE[1], TRIANGLE[1]) if place.player == CHANCE else TRIANGLE
 
-    def _token(self, index: int, mark: Mark) -> Looks:
+    def _token(self, index: int, mark: NodeStyle) -> Looks:
         """The value on its way up an edge. One element serves every edge."""
         if not mark.note and ("token", 0) not in self.extras:
             return []
@@ -231,7 +231,7 @@ class TreeScene(Scene):
             self._draw_name(contents, place, x, y)
         return shape, contents
 
-    def _draw_name(self, parent: Element, place: Place, x: float, y: float) -> None:
+    def _draw_name(self, parent: Element, place: PictureNode, x: float, y: float) -> None:
         if len(place.label) <= 2:
             y += {MAX: 5, MIN: -5}.get(place.player, 0)
             write(parent, place.label, x, y, 12 if len(place.label) == 1 else 10)
@@ -244,7 +244,7 @@ class TreeScene(Scene):
 
 
 def label_levels(
-    parent: Element, places: list[Place], levels: list[int], top: float, pitch: float
+    parent: Element, places: list[PictureNode], levels: list[int], top: float, pitch: float
 ) -> float:
     """Name the player beside each level that has only one. Gives the room that it took."""
     players: dict[int, set[str]] = {}
@@ -257,7 +257,9 @@ def label_levels(
     return max((text_width(name, 11) for name in names.values()), default=0)
 
 
-def draw_player(parent: Element, player: str, centre: Point, size: Point, look: Look) -> Element:
+def draw_player(
+    parent: Element, player: str, centre: Point, size: Point, look: SvgAttributes
+) -> Element:
     (x, y), (width, height) = centre, size
     if player == CHANCE:
         return add(parent, "circle", look, cx=x, cy=y, r=height / 2)

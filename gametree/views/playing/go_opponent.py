@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from random import Random
 from time import monotonic
 
+from gametree.built_in import BuiltIn
 from gametree.games.go import PASS, Go, Position
 from gametree.games.monte_carlo import mcts
 from gametree.games.protocol import MAX, Decision
-from gametree.supplied import Supplied
 
 HOPELESS = -0.9  # a mean utility: one win in twenty play-outs
 STANDOFF = 2  # with so few points left, playing on either may be worse than passing
 
 
-class SensibleGo(Supplied):
+class SensibleGo(BuiltIn):
     """Nobody fills an eye of their own, or passes early. A pass that wins is always played."""
 
     def __init__(self, game: Go) -> None:

@@ -7,7 +7,7 @@ from gametree.errors import GametreeError, brief
 from gametree.games.tree import Tree
 from gametree.games.tree_nodes import TreeNode, preorder
 from gametree.tracing.games.positions import GameTree
-from gametree.tracing.stories import Mark
+from gametree.tracing.stories import NodeStyle
 from gametree.tracing.value_text import number
 from gametree.tutor.by_hand.base import Rules, Worked
 from gametree.tutor.by_hand.kinds.parts import Part
@@ -63,7 +63,7 @@ class LeafRangeQuestion(PruningQuestion):
         unknown.leaf, unknown.label = "x", "" if unknown.label in ("x", "X") else unknown.label
         scene = TreeScene(tree.places)
         edge = nodes.index(self.parents[self.branch]), nodes.index(self.branch)
-        scene.apply({edge: Mark("unjustified")})
+        scene.apply({edge: NodeStyle("unjustified")})
         scene.edges[edge[1]].attrib |= EDGE_LOOKS["plain"]  # it may not be pruned at all
         description = f"The tree {self._brackets(self.root)}"
         return Picture(svg_text(scene, description), description)

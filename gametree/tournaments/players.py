@@ -7,10 +7,10 @@ from functools import partial
 from math import inf
 from typing import Any
 
+from gametree.built_in import BuiltIn, is_built_in
+from gametree.discarded_output import discarded_output
 from gametree.errors import brief
 from gametree.games.protocol import Game, Move, State
-from gametree.supplied import Supplied, is_supplied
-from gametree.tracing.matches.hush import hushed
 from gametree.tracing.runner import record, stop, untraced
 from gametree.tracing.runs import Limits
 from gametree.tracing.stand_in import Watched
@@ -25,11 +25,11 @@ class Forfeit(Exception):
     """Its message follows the player's name: "raised ValueError"."""
 
 
-class WatchedSupplied(Watched, Supplied):
+class WatchedBuiltIn(Watched, BuiltIn):
     """Searches trust it, as they do the game that it stands for."""
 
 
-class Seat:
+class LimitedPlayer:
     def __init__(self, player: Player, game: Game, nodes: int | None, timed: bool) -> None:
         self.player, self.game, self.nodes = player, game, nodes
         self.seconds = SECONDS if timed else inf
@@ -41,7 +41,7 @@ class Seat:
         """The index of the player's move."""
         meter = Meter(self.game, self.nodes)
         call = partial(self.player, meter.game, state)
-        with hushed():
+        with discarded_output():
             limits = Limits(lines=inf, seconds=self.seconds, kept=0, patience=3)
             run = record(call, limits) if self.seconds < inf else untraced(call)
         if meter.left < 0:
@@ -62,7 +62,7 @@ class Meter:
     def __init__(self, game: Game, nodes: int | None) -> None:
         self.left = inf if nodes is None else nodes
         self.overrun = f"went over its budget of {plural(nodes or 0, 'node')}"
-        self.game = (WatchedSupplied if is_supplied(game) else Watched)(copy(game), self._wrap)
+        self.game = (WatchedBuiltIn if is_built_in(game) else Watched)(copy(game), self._wrap)
 
     def _wrap(self, name: str, method: Callable[..., Any]) -> Callable[..., Any]:
         def result(*arguments: Any, **keywords: Any) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from gametree.tracing.matches.referee import Played
+from gametree.tournaments.referee import Played
 
 Z = 1.96  # for 95%
 

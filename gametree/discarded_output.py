@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 
 
-class Hush(io.TextIOBase):
+class DiscardedOutput(io.TextIOBase):
     lines = 0
 
     def write(self, text: str) -> int:
@@ -17,6 +17,6 @@ class Hush(io.TextIOBase):
 
 
 @contextmanager
-def hushed() -> Iterator[Hush]:
-    with redirect_stdout(hush := Hush()), redirect_stderr(hush):
-        yield hush
+def discarded_output() -> Iterator[DiscardedOutput]:
+    with redirect_stdout(output := DiscardedOutput()), redirect_stderr(output):
+        yield output

@@ -13,13 +13,13 @@ class Pictured:
         return Pictured.svg_of(self)
 
 
-class Supplied(Pictured):
+class BuiltIn(Pictured):
     """A game or problem that checked its input when it was made."""
 
 
-def is_supplied(subject: object) -> bool:
+def is_built_in(subject: object) -> bool:
     """True if its rules need no checking as a search runs. A subclass may have changed them."""
-    return Supplied in type(subject).__bases__
+    return BuiltIn in type(subject).__bases__
 
 
 def has_board(subject: object) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from gametree.games.checks import CheckedGame, starting_state
 from gametree.games.protocol import CHANCE, MAX, MIN, Game, Move, State, opponent
-from gametree.tracing.matches.seats import Forfeit
+from gametree.tournaments.players import Forfeit
 
 OPENING_PLIES = range(2, 9)
 MOST_PLIES = 2000
