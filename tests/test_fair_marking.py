@@ -13,9 +13,9 @@ from benchmarks.marking.sweep import sweep
 from gametree.algorithms import ALGORITHMS, GRAPH_KINDS, KINDS, TREE_KINDS
 from gametree.games.chance import average
 from gametree.games.tree import Spec
+from gametree.tracing.paths.steered_search import SteeredSearch
 from gametree.tutor.by_hand.questions import QUESTION_KINDS, RULES
 from gametree.tutor.by_hand.tree_answers import leaves_under
-from gametree.tutor.walks import SteeredSearch
 
 SEEDS = range(int(os.environ.get("MARKING_SEEDS", 9)))
 JUNK = ["what", [[]], {"a": 1}, 1e9, ["Z", 99], "<=", True, float("nan"), "A", 3, ["A"]]

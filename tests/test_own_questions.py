@@ -8,10 +8,10 @@ import pytest
 import gametree as gt
 from gametree.algorithms import ALGORITHMS, GRAPH_KINDS, TREE_KINDS
 from gametree.games.tree import Spec, leaves
+from gametree.tracing.paths.steered_search import SteeredSearch
 from gametree.tutor.by_hand.drill_session import DrillSession, opening
 from gametree.tutor.by_hand.graph_working import Following
 from gametree.tutor.by_hand.questions import QUESTION_KINDS, RULES
-from gametree.tutor.walks import SteeredSearch
 
 TIED = gt.Graph([("S", "B", 1), ("S", "A", 1), ("A", "G", 2), ("B", "G", 2)], start="S", goal="G")
 TREE = gt.Tree([[3, 5], [3, 9], [4, 1]])

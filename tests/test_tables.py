@@ -8,10 +8,10 @@ import pytest
 
 import gametree as gt
 from gametree.algorithms import ALGORITHMS, GRAPH_KINDS, ROWS
+from gametree.tracing.paths.steered_search import SteeredSearch
 from gametree.tutor.by_code.outcomes import OURS, outcome_of
 from gametree.tutor.faulty_games import MinStartsAtZero, ModelSearch
 from gametree.tutor.mistakes import MISTAKES, game_mistakes, path_models
-from gametree.tutor.walks import SteeredSearch
 
 PACKAGE = Path(gt.__file__).parent
 GAME_MODELS = [(n, model) for n, row in game_mistakes(True).items() for model in row.models]

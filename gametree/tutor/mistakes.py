@@ -12,9 +12,14 @@ from gametree.algorithms import Row
 from gametree.games.protocol import MAX
 from gametree.games.tree import Spec, Tree
 from gametree.paths.graph import Graph
+from gametree.tracing.paths.steered_search import (
+    GoalOnGeneration,
+    KeepsFirstRoute,
+    NeverReopens,
+    SteeredSearch,
+)
 from gametree.tutor import faulty_games as faulty
 from gametree.tutor.by_code.game_cases import Estimated
-from gametree.tutor.walks import GoalOnGeneration, KeepsFirstRoute, NeverReopens, SteeredSearch
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,12 @@ from gametree.tracing.wording import shortened
 
 # Cases are tiny: a right answer uses a small part of these.
 LIMITS = Limits(lines=60_000, seconds=3, game_calls=6_000)
-OURS = {*TEXTBOOK, "gametree.games.engine", "gametree.tutor.faulty_games", "gametree.tutor.walks"}
+OURS = {
+    *TEXTBOOK,
+    "gametree.games.engine",
+    "gametree.tutor.faulty_games",
+    "gametree.tracing.paths.steered_search",
+}
 
 
 @dataclass

@@ -12,6 +12,7 @@ from gametree.errors import is_number
 from gametree.paths.graph import Graph
 from gametree.paths.protocol import Route, State
 from gametree.tracing.paths.rules import Breach, breach_of, distance
+from gametree.tracing.paths.steered_search import BY_AGE, SteeredSearch
 from gametree.tracing.value_text import number, preview
 from gametree.tutor.by_code.examiner import Examiner, Fault, Trial, kind_of
 from gametree.tutor.by_code.outcomes import Outcome, oddity_of, outcome_of
@@ -19,7 +20,6 @@ from gametree.tutor.by_code.path_cases import Unordered, path_cases, thinned
 from gametree.tutor.by_code.variations import variation_of
 from gametree.tutor.by_code.varied_graphs import VariedGraph
 from gametree.tutor.mistakes import MISTAKES, path_models
-from gametree.tutor.walks import BY_AGE, SteeredSearch
 
 
 class PathExaminer(Examiner):

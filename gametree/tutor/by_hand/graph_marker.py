@@ -10,6 +10,7 @@ from gametree.algorithms import Row
 from gametree.errors import GametreeError, brief
 from gametree.paths.graph import Graph
 from gametree.paths.protocol import State
+from gametree.tracing.paths.steered_search import SteeredSearch
 from gametree.tracing.traces import Trace
 from gametree.tracing.value_text import number
 from gametree.tutor.by_hand.graph_working import Following
@@ -24,7 +25,6 @@ from gametree.tutor.by_hand.marking import (
 )
 from gametree.tutor.by_hand.slips import Tally, corrections
 from gametree.tutor.mistakes import path_models
-from gametree.tutor.walks import SteeredSearch
 
 PARTS = ("order", "route", "cost")
 SMALL_ERROR, LARGE_ERROR = 3, 10  # by how much one g or h may be out

@@ -6,6 +6,7 @@ from typing import Any
 from gametree.algorithms import ALGORITHMS
 from gametree.errors import GametreeError
 from gametree.paths.graph import Graph
+from gametree.tracing.paths.steered_search import SteeredSearch
 from gametree.tracing.paths.table import MOST_EXPANSIONS
 from gametree.tracing.pipeline import trace
 from gametree.tracing.traces import Trace
@@ -16,7 +17,6 @@ from gametree.tutor.by_hand.graph_marker import GraphMarker
 from gametree.tutor.by_hand.graph_task import task_for
 from gametree.tutor.by_hand.marking import Marking
 from gametree.tutor.by_hand.slips import SHORT, rule
-from gametree.tutor.walks import SteeredSearch
 from gametree.views.pictures.drawing import draw
 
 

@@ -5,7 +5,7 @@ import re
 from gametree.algorithms import Row
 from gametree.paths.graph import Graph
 from gametree.paths.graph_text import goal_names
-from gametree.tutor.walks import SteeredSearch
+from gametree.tracing.paths.steered_search import SteeredSearch
 
 REPEATS = {
     "closed": "No state is expanded twice.",

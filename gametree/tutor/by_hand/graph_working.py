@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from gametree.paths.nodes import Node
 from gametree.paths.protocol import State
+from gametree.tracing.paths.steered_search import BY_AGE, SteeredSearch
 from gametree.tracing.value_text import number
 from gametree.tracing.wording import listed
 from gametree.tutor.by_hand.marking import Slip
-from gametree.tutor.walks import BY_AGE, SteeredSearch
 
 WHY_NEXT = {
     "oldest": "has waited longest",

@@ -8,8 +8,8 @@ from itertools import accumulate, combinations, islice, pairwise
 
 from gametree.algorithms import Row
 from gametree.paths.graph import Graph
+from gametree.tracing.paths.steered_search import BY_AGE, GoalOnGeneration, SteeredSearch
 from gametree.tutor.dice import Dice
-from gametree.tutor.walks import BY_AGE, GoalOnGeneration, SteeredSearch
 
 Edges = list[tuple[str, str, int]]
 
