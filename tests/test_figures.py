@@ -79,9 +79,9 @@ SCENES = {
 def test_astar_on_romania_is_the_figure_of_the_book():
     run = gt.trace(gt.astar, ROMANIA, repeats="tree")
     tree = in_view(run, "tree")
-    marks, places = tree.final_marks(), tree.story.places
+    marks, places = tree.final_styles(), tree.story.nodes
     nodes = [f"{place.label} {marks[index].note}" for index, place in enumerate(places)]
-    turns = sorted((marks[i].turn, i) for i in range(len(places)) if marks[i].turn)
+    turns = sorted((marks[i].order, i) for i in range(len(places)) if marks[i].order)
     drawn = [(nodes[i], {nodes[child] for child in places[i].children}) for _, i in turns]
     assert drawn == list(BOOK.items())
     shown = [text for text in texts(gt.draw(run, view="tree").svg) if re.match(r"\d+=", text)]
@@ -105,9 +105,9 @@ def test_a_new_pass_forgets_the_tree():
     before, after = ({*texts(gt.draw(run, n, "tree").svg)} for n in (step - 1, step))
     assert "Fagaras" in before
     assert after & ROMANIA.successors.keys() == {"Arad"}
-    root = in_view(run, "tree").story.places[0]
+    root = in_view(run, "tree").story.nodes[0]
     assert len(root.children) == 3
-    assert in_view(run, "tree").story.places[root.children[0]].label == "Zerind"
+    assert in_view(run, "tree").story.nodes[root.children[0]].label == "Zerind"
 
 
 @pytest.mark.parametrize("function", STYLES, ids=lambda function: function.__name__)

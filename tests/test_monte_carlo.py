@@ -129,7 +129,7 @@ def test_cannot_be_handed_in():
 def test_every_figure_in_the_stepper_follows_from_the_play_outs(game):
     trace = gt.trace(gt.mcts, game, iterations=25, exploration=0.9, seed=3)
     assert trace.result == gt.mcts(game, iterations=25, exploration=0.9, seed=3)
-    places, notes = trace.story.places, {}
+    places, notes = trace.story.nodes, {}
     results = {index: [] for index in range(len(places))}
     utilities = (touch.answer for touch in trace.run.game_calls if touch.name == "utility")
     for step in trace.steps:

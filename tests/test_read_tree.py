@@ -152,8 +152,8 @@ def test_each_form_reads_back(nested, root):
         named = gt.read_tree(outline(nested, ""), root=root)
         assert gt.read_tree(str(named)) == named
         assert (
-            gt.trace(gt.alphabeta, named).final_marks()
-            == gt.trace(gt.alphabeta, tree).final_marks()
+            gt.trace(gt.alphabeta, named).final_styles()
+            == gt.trace(gt.alphabeta, tree).final_styles()
         )
 
 

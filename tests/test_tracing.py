@@ -78,8 +78,8 @@ def test_a_cut_is_explained_at_the_line_that_makes_it():
 
 def test_a_cut_node_shows_a_bound():
     run = gt.trace(gt.alphabeta, EXAMPLE)
-    marks = run.final_marks()
-    notes = {p.label: marks[i].note for i, p in enumerate(run.story.places) if p.label}
+    marks = run.final_styles()
+    notes = {p.label: marks[i].note for i, p in enumerate(run.story.nodes) if p.label}
     assert notes == {"A": "5", "B": "5", "C": "≤ 2", "D": "5", "E": "≥ 6", "F": "2", "G": ""}
 
 
@@ -89,10 +89,10 @@ def test_every_note_ever_shown_is_true(tree, prune_on_equal):
     for step in run.steps:
         for key, mark in step.changes.items():
             if isinstance(key, int) and mark.note:
-                truth = gt.minimax(tree, run.story.places[key].state).value
+                truth = gt.minimax(tree, run.story.nodes[key].state).value
                 shown = float(mark.note.lstrip("≤≥").replace("−", "-").replace("∞", "inf"))
                 assert {"≤": truth <= shown, "≥": truth >= shown}.get(mark.note[0], truth == shown)
-    assert run.final_marks()[0].note == number(run.result.value)
+    assert run.final_styles()[0].note == number(run.result.value)
     assert not any(blame in str(run) for blame in ("missed", "justify", "But"))
 
 
@@ -109,7 +109,7 @@ def test_the_window_shown_is_the_one_in_the_variables(tree):
 @given(trees)
 def test_a_students_alphabeta_gets_the_same_picture_as_ours(tree):
     ours, theirs = gt.trace(gt.alphabeta, tree), gt.trace(negamax, tree)
-    assert (theirs.leaves_read, theirs.final_marks()) == (ours.leaves_read, ours.final_marks())
+    assert (theirs.leaves_read, theirs.final_styles()) == (ours.leaves_read, ours.final_styles())
 
 
 def test_a_cut_is_called_missed_only_where_the_function_holds_a_shut_window():
@@ -123,7 +123,7 @@ def test_a_cut_is_called_missed_only_where_the_function_holds_a_shut_window():
 def test_transpositions_are_separate_nodes():
     game = gt.TicTacToe("XOX.O....")
     run, counts = gt.trace(gt.minimax, game), gt.count(gt.minimax, game)
-    assert len(run.story.places) == counts.nodes
+    assert len(run.story.nodes) == counts.nodes
     assert run.steps[-1].counts == f"{counts.nodes} nodes, {counts.leaves} leaves read"
 
 

@@ -49,7 +49,7 @@ def test_right_code_is_never_accused(function):
     for game in *trees(30), *map(gt.TicTacToe, BOARDS[::3]):
         run = gt.trace(function, game)
         assert run.first_wrong is None, game
-        assert not any(mark.due for step in run.steps for mark in step.changes.values())
+        assert not any(mark.expected for step in run.steps for mark in step.changes.values())
 
 
 @pytest.mark.parametrize("function", [*WRONG, last_child], ids=name)
@@ -78,7 +78,7 @@ def test_no_value_is_shown_that_the_function_did_not_hold(function):
         held = {number(value) for value in variables if is_number(value)}
         for step in run.steps:
             for key, mark in step.changes.items():
-                node = run.story.places[key if isinstance(key, int) else key[1]].state
+                node = run.story.nodes[key if isinstance(key, int) else key[1]].state
                 mine = returned.get(node, set()) | {number(node.value)}
                 if mark.status != "done" and mark.note[:1] in ("≤", "≥"):  # the best so far
                     mine = mine.union(*(returned.get(child, ()) for child in node.children))
@@ -113,15 +113,15 @@ def test_the_picture_shows_the_value_returned_beside_the_one_due():
 
 
 def test_an_unjustified_cut_is_marked_and_its_value_is_called_unproven():
-    marks = gt.trace(corpus.skips_last_move, gt.Tree([3, [4, -9], 0])).final_marks().values()
+    marks = gt.trace(corpus.skips_last_move, gt.Tree([3, [4, -9], 0])).final_styles().values()
     assert "unjustified" in {mark.status for mark in marks}
-    assert {mark.due for mark in marks} == {"", "unproven"}
+    assert {mark.expected for mark in marks} == {"", "unproven"}
 
 
 def test_values_that_cannot_be_tied_to_nodes_are_not_shown():
     run = gt.trace(corpus.minimax_on_a_stack, gt.Tree([[3, 12], [2, 4]]))
-    marks = run.final_marks()
-    notes = {p.label: marks[index].note for index, p in enumerate(run.story.places) if p.label}
+    marks = run.final_styles()
+    notes = {p.label: marks[index].note for index, p in enumerate(run.story.nodes) if p.label}
     assert notes == {"A": "3", "B": "", "C": ""}
 
 

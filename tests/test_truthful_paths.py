@@ -86,7 +86,7 @@ def replayed(run):
 
 
 def waiting(run, marks):
-    return Counter(run.story.places[i].label for i, m in marks.items() if m.status == "frontier")
+    return Counter(run.story.nodes[i].label for i, m in marks.items() if m.status == "frontier")
 
 
 def listed(step):
@@ -98,7 +98,7 @@ def test_our_searches_are_never_accused_and_their_pictures_agree_with_their_fron
     for seed, function in enumerate([*under_every_rule(OURS[name])] * 2):
         run = gt.trace(function, graph(seed))
         assert run.first_wrong is None
-        turns = sorted((turn, p.state) for p in run.story.places for turn in p.expansion_turns)
+        turns = sorted((turn, p.state) for p in run.story.nodes for turn in p.expansion_turns)
         assert [state for _, state in turns] == run.expansion_order
         for step, marks in replayed(run):
             if run.story.frontier_title.startswith("Frontier"):
@@ -118,8 +118,8 @@ def test_a_maps_box_shows_the_most_telling_of_its_nodes():
 @pytest.mark.parametrize("function", [gt.astar, gt.greedy, corpus.astar_nodes])
 def test_a_route_is_drawn_whole(function):
     run = gt.trace(function, gt.SlidingPuzzle((3, 2, 0, 8, 7, 5, 4, 6, 1)))
-    places = run.story.places
-    chosen = [key for key, mark in run.final_marks().items() if mark.status == "chosen"]
+    places = run.story.nodes
+    chosen = [key for key, mark in run.final_styles().items() if mark.status == "chosen"]
     assert all(places[child].parent == parent for parent, child in chosen)
     drawn = [(places[parent].state, places[child].state) for parent, child in chosen]
     assert drawn == list(pairwise(getattr(run.result, "states", run.result)))
@@ -154,7 +154,7 @@ def test_no_value_is_shown_that_the_function_did_not_hold(function):
             }
             assert set(re.findall(r"\d+", " ".join(step.frontier or ()))) <= held
             if ":" in run.story.frontier_title and "function expands" in step.sentence:
-                in_hand = Counter([run.story.places[step.focus].label])
+                in_hand = Counter([run.story.nodes[step.focus].label])
                 assert waiting(run, marks) - in_hand == listed(step) - in_hand
 
 

@@ -74,7 +74,7 @@ def test_recursion_is_a_tree_of_calls_with_what_each_was_given_and_returned(tmp_
     stepper = gt.watch(flat, 0, 0, True, [3, 5, 2, 9])
     run = stepper.traces[0]
     assert stepper.result == 3 and run.first_wrong is None
-    assert [place.parent for place in run.story.places] == [None, 0, 1, 1, 0, 4]
+    assert [place.parent for place in run.story.nodes] == [None, 0, 1, 1, 0, 4]
     assert "flat(depth=1, index=1, is_max=False, alpha=3, beta=inf) returns 2." in str(run)
     assert run.source[run.lines[run.steps[3].line].row].strip() == "return values[index]"
     stepper.save(tmp_path / "page.html")
@@ -83,7 +83,7 @@ def test_recursion_is_a_tree_of_calls_with_what_each_was_given_and_returned(tmp_
 
 def test_a_board_that_is_changed_and_put_back_is_shown_as_it_was_at_each_call():
     board = [list("XOX"), list("OXO"), list("O  ")]
-    places = gt.watch(crosses, board).traces[0].story.places
+    places = gt.watch(crosses, board).traces[0].story.nodes
     shown = [(p.label.split()[0], p.cells[-2:]) for p in places if not p.label.startswith("fill")]
     assert shown[:3] == [("crosses", ("", "")), ("noughts", ("X", "")), ("crosses", ("X", "O"))]
     assert not any("blanks" in place.label for place in places)
@@ -93,7 +93,7 @@ def test_a_loop_is_stepped_by_line_with_the_globals_that_it_changes():
     settled.clear()
     stepper = gt.watch(cheapest, "S", goal="G")
     run = stepper.traces[0]
-    assert stepper.result == ["S", "A", "B", "G"] and not run.story.places
+    assert stepper.result == ["S", "A", "B", "G"] and not run.story.nodes
     assert "heap is now [(1, 'A'), (4, 'B')]." in str(run)
     assert "settled is now ['S', 'A']." in str(run)
     assert "ROADS" not in {name for line in run.lines for name, _ in line.variables}
@@ -126,7 +126,7 @@ def test_code_that_prints_and_raises(capsys):
 
 def test_a_long_run_shows_its_beginning_and_still_gives_its_result():
     stepper = gt.watch(fibonacci, 20)
-    assert stepper.result == 6765 and len(stepper.traces[0].story.places) == 300
+    assert stepper.result == 6765 and len(stepper.traces[0].story.nodes) == 300
     assert "only its beginning. It returns 6765." in stepper.traces[0].steps[-1].sentence
 
 

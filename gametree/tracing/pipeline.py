@@ -68,9 +68,9 @@ def in_view(trace: Trace, view: str | None) -> Trace:
     story = SearchTreeNarrator(
         choose_path_reader(trace.run, trace.subject), trace.first_wrong
     ).story()
-    if len(story.places) > MOST_SEARCH_NODES:
+    if len(story.nodes) > MOST_SEARCH_NODES:
         raise GametreeError(
-            f'This search tree has {len(story.places):,} nodes, and view="tree" draws '
+            f'This search tree has {len(story.nodes):,} nodes, and view="tree" draws '
             f"{MOST_SEARCH_NODES:,} at most. Use a smaller problem, or a start nearer to the goal."
         )
     return replace(trace, story=story)

@@ -1,15 +1,15 @@
-"""A story: the places in a picture, and steps that change how they are marked."""
+"""A story: the nodes of a picture, and the steps that restyle them. Views read nothing else."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-Edge = tuple[int, int]
+Edge = tuple[int, int]  # the indexes of a parent and its child
 
 
 @dataclass(slots=True)
 class PictureNode:
-    """A node of a game tree, or of a search for a path. Places are known by their index."""
+    """A node of a game tree, a search tree or a tree of calls. It is known by its index."""
 
     parent: int | None
     state: Any = None
@@ -26,21 +26,21 @@ class PictureNode:
 
 
 class NodeStyle(NamedTuple):
-    """How a place or an edge looks from some step on."""
+    """How a node or an edge is drawn from some step on."""
 
-    status: str  # such as "current", "done" or "cut". Each has its look in pictures/scene.py.
-    note: str = ""  # a value, a bound or a cost
+    status: str  # such as "current", "done" or "cut". pictures/scene.py gives each its colours.
+    note: str = ""  # a value, a bound or a cost. A Monte Carlo node has up to three lines.
     window: tuple[str, str] = ("", "")  # alpha and beta
-    due: str = ""  # the second voice, where the note is wrong: "due 3"
-    turn: str = ""  # in a search tree, where the node comes in the order of expansion
+    expected: str = ""  # the correct value, shown only where the note differs from it
+    order: str = ""  # in a search tree, where the node comes in the order of expansion
 
 
 @dataclass(slots=True)
 class Step:
     sentence: str
-    line: int  # its moment in the run, which elsewhere is called `at`
-    focus: int  # the place to look at
-    changes: dict[int | Edge, NodeStyle]  # by the index of a place, or the two of an edge
+    line: int  # an index into the lines that the run executed
+    focus: int  # the node to keep in view
+    changes: dict[int | Edge, NodeStyle]  # by the index of a node, or the two of an edge
     counts: str  # the work so far, in words
     frontier: tuple[str, ...] | None = None  # the rows of a path search's side pane
     minor: bool = False  # seen only when stepping by line
@@ -49,18 +49,24 @@ class Step:
 
 @dataclass
 class Story:
-    """What a narrator makes of a run."""
+    """What a narrator makes of a run.
 
-    places: list[PictureNode]
+    `kind` says how the nodes are drawn. A "search" is drawn on its map if it has one, and as a
+    game tree if not.
+    """
+
+    nodes: list[PictureNode]
     steps: list[Step]
     frontier_title: str = ""
     legend: str = ""  # a remark beside the heading
     meanings: dict[str, str] = field(default_factory=dict)  # of each status, for the key
     estimates: dict[Any, Any] = field(default_factory=dict)  # what h said, by state
+    kind: Literal["search", "search_tree", "monte_carlo", "calls"] = "search"
+    order_meaning: str = ""  # for a search tree's key: what the numbers on its nodes are
 
 
 def key_of(value: object) -> Hashable:
-    """A faulty function may hand over anything as a state, and a student's may not mind a list."""
+    """Return the value, or its repr if it cannot be hashed, as a student's list cannot."""
     try:
         hash(value)
     except TypeError:

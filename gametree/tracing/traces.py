@@ -84,7 +84,7 @@ class Trace(Pictured):
         cost = f", route cost {number(self.result.cost)}" if isinstance(self.result, Route) else ""
         return f"{self.name}: {self.steps[-1].counts}{cost}"
 
-    def final_marks(self) -> dict[int | Edge, NodeStyle]:
+    def final_styles(self) -> dict[int | Edge, NodeStyle]:
         """In the order last changed: where two marks fall on one road, the later one shows."""
         marks: dict[int | Edge, NodeStyle] = {}
         for step in self.steps:

@@ -46,7 +46,7 @@ def packed(trace: Trace) -> dict[str, Any]:
         "name": trace.name,
         "failed": trace.error is not None,
         "firstWrong": next((i for i, step in enumerate(trace.steps) if step.wrong), None),
-        "hasPicture": bool(trace.story.places),
+        "hasPicture": bool(trace.story.nodes),
         "legend": trace.story.legend,
         "frontierTitle": trace.story.frontier_title,
         "svg": svg_text(scene, f"The search by {trace.name}, as the sentence below describes it"),

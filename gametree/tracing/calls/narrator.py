@@ -54,7 +54,7 @@ class AnyNarrator(Narrator):
         ending = f"It returns {preview(run.result)}."
         if whole and not (run.truncated or run.stopped):
             self.conclude(ending, 0)
-            return Story(self.places, self.steps, legend=self.legend)
+            return Story(self.places, self.steps, legend=self.legend, kind="calls")
         if run.error:
             raised = f"It ends with an error. {type(run.error).__name__}: {run.error}"
             ending = (
@@ -65,7 +65,7 @@ class AnyNarrator(Narrator):
         )
         del run.lines[self.now + 1 :]  # no step can reach them
         legend = f"Only the beginning of the run is shown. {self.legend}"
-        return Story(self.places, self.steps, legend=legend.strip())
+        return Story(self.places, self.steps, legend=legend.strip(), kind="calls")
 
 
 class CallsNarrator(AnyNarrator):

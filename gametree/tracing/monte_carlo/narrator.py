@@ -4,8 +4,6 @@ The run's nodes hold only their final counts. So the tree is grown again here, f
 phase returned, and is counted and scored by the search's own `back_up` and `ucb`.
 """
 
-from dataclasses import dataclass
-
 from gametree.games.monte_carlo import back_up, ucb
 from gametree.games.monte_carlo_parts import Node, Scale
 from gametree.games.protocol import CHANCE, Decision
@@ -21,11 +19,6 @@ MOST_SHOWN = 100  # iterations
 LEGEND = "Under a node: wins/visits, then its UCB score."
 DRAWS = "A draw is half a win."
 SCALED = "A result counts as part of a win, from 0 for their worst so far to 1 for their best."
-
-
-@dataclass
-class MonteCarloStory(Story):
-    """A mark's note has up to three lines: wins and visits, the UCB score, a play-out's result."""
 
 
 class MonteCarloNarrator(Narrator):
@@ -55,7 +48,7 @@ class MonteCarloNarrator(Narrator):
         self._finish()
         self._order_children()
         self.steps[0].sentence += " " + (DRAWS if self.scale.win_or_lose else SCALED)
-        return MonteCarloStory(self.places, self.steps, legend=LEGEND)
+        return Story(self.places, self.steps, legend=LEGEND, kind="monte_carlo")
 
     def counts(self) -> str:
         size = plural(len(self.nodes), "node")

@@ -1,7 +1,5 @@
 """A path search told again, step for step, for a picture of its nodes and not of its states."""
 
-from dataclasses import dataclass
-
 from gametree.tracing.paths.events import Fate, Generated, Taken
 from gametree.tracing.paths.narrator import PathNarrator
 from gametree.tracing.paths.phrasing import REASONS, ClimbingPhrasing, StudentPhrasing
@@ -9,16 +7,10 @@ from gametree.tracing.stories import NodeStyle, PictureNode, Story
 from gametree.tracing.value_text import number
 
 
-@dataclass
-class SearchTreeStory(Story):
-    figures: str = ""  # what the notes on its nodes are
-    turns: str = ""  # and what their numbers are
-
-
 class SearchTreeNarrator(PathNarrator):
     """A node is "unseen" until it is generated, and again once a new pass forgets it."""
 
-    def story(self) -> SearchTreeStory:
+    def story(self) -> Story:
         told, phrasing = super().story(), self.phrasing
         # A stack is filled last to first.
         if phrasing.order == "newest" and not phrasing.keeps_a_path:
@@ -31,10 +23,10 @@ class SearchTreeNarrator(PathNarrator):
         figures = "f = g + h" if phrasing.order == "f" else ""
         if isinstance(phrasing, StudentPhrasing) and phrasing.frontier:
             figures = f"numbers as kept in {phrasing.frontier.name}"
-        title = told.frontier_title
-        return SearchTreeStory(
-            told.places, told.steps, title, meanings=meanings, figures=figures, turns=turns
-        )
+        key = "; ".join(filter(None, [turns, figures]))
+        story = Story(told.nodes, told.steps, told.frontier_title, meanings=meanings)
+        story.kind, story.order_meaning = "search_tree", key
+        return story
 
     def tell_taken(self, event: Taken) -> str:
         sentence = super().tell_taken(event)
@@ -68,7 +60,7 @@ class SearchTreeNarrator(PathNarrator):
             status = "skipped"  # a neighbour that the climber has left behind
         self.statuses[index] = status
         turn = ",".join(map(str, place.expansion_turns))
-        self.changes[index] = NodeStyle(status, self.note(index), turn=turn)
+        self.changes[index] = NodeStyle(status, self.note(index), order=turn)
         if place.parent is not None:
             usual = status if status in ("unseen", "skipped") else "done"
             self.changes[place.parent, index] = NodeStyle(edge if edge == "chosen" else usual)

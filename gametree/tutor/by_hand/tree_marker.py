@@ -23,8 +23,8 @@ class TreeMarker:
 
     def key(self, run: Trace) -> dict[str, Any]:
         """Read from the trace, so that it says just what the worked figure shows."""
-        form, marks, names = self.form, run.final_marks(), self.form.names
-        notes = {form.twins[p.state]: marks[i].note for i, p in enumerate(run.story.places)}
+        form, marks, names = self.form, run.final_styles(), self.form.names
+        notes = {form.twins[p.state]: marks[i].note for i, p in enumerate(run.story.nodes)}
         key: dict[str, Any] = {}
         for node in form.inner:
             if node in self.right.values:

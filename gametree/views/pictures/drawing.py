@@ -74,5 +74,5 @@ def draw_moment(trace: Trace, step: object) -> Picture:
 def draw_finished(traces: list[Trace]) -> Picture:
     scenes = [trace_scene(trace) for trace in traces]
     for trace, scene in zip(traces, scenes, strict=True):
-        scene.apply(trace.final_marks())
+        scene.apply(trace.final_styles())
     return captioned(scenes, [trace.caption for trace in traces])

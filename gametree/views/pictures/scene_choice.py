@@ -7,8 +7,6 @@ from gametree.games.tree import Tree
 from gametree.paths.graph import Graph
 from gametree.paths.grid import Grid
 from gametree.tracing.games.positions import GameTree
-from gametree.tracing.monte_carlo.narrator import MonteCarloStory
-from gametree.tracing.paths.tree_narrator import SearchTreeStory
 from gametree.tracing.stand_in import is_game
 from gametree.tracing.traces import Trace
 from gametree.tracing.value_text import board_text
@@ -36,22 +34,22 @@ def trace_scene(trace: Trace) -> Scene:
     subject, story = trace.subject, trace.story
     marks = [change for step in trace.steps for change in step.changes.items()]
     scene: Scene
-    if subject is None:
-        scene = CallScene(story.places, marks) if story.places else _last_words(trace)
-    elif isinstance(story, MonteCarloStory):
-        scene = MonteCarloScene(story.places, marks)
-    elif isinstance(story, SearchTreeStory):
+    if story.kind == "calls":
+        scene = CallScene(story.nodes, marks) if story.nodes else _last_words(trace)
+    elif story.kind == "monte_carlo":
+        scene = MonteCarloScene(story.nodes, marks)
+    elif story.kind == "search_tree":
         scene = SearchTreeScene(story, marks, subject)
     elif isinstance(subject, Graph) and _fits(subject):
         # Show the graph's whole heuristic only if that is the one that the search consulted.
         own = subject.estimates or {}
         consulted = story.estimates and story.estimates.items() <= own.items()
         estimates = own if consulted else story.estimates
-        scene = graph_scene.GraphScene(subject, estimates, story.places, marks)
+        scene = graph_scene.GraphScene(subject, estimates, story.nodes, marks)
     elif isinstance(subject, Grid) and _fits(subject):
-        scene = grid_scene.GridScene(subject, story.places, marks)
+        scene = grid_scene.GridScene(subject, story.nodes, marks)
     else:  # any game, and any problem that has no map
-        scene = TreeScene(story.places, marks, subject)
+        scene = TreeScene(story.nodes, marks, subject)
     if story.meanings:
         used = {mark.status for key, mark in marks if isinstance(key, int)}
         scene.add_meanings(
@@ -87,7 +85,7 @@ def bare_scene(subject: Any) -> Scene:
 
 def is_on_a_map(trace: Trace) -> bool:
     on_one = isinstance(trace.subject, Graph | Grid) and _fits(trace.subject)
-    return on_one and not isinstance(trace.story, SearchTreeStory)
+    return on_one and trace.story.kind == "search"
 
 
 def _last_words(trace: Trace) -> Scene:

@@ -6,8 +6,7 @@ from xml.etree.ElementTree import Element
 from gametree.paths.graph import Graph
 from gametree.paths.grid import Grid
 from gametree.tracing.digits import Rounding
-from gametree.tracing.paths.tree_narrator import SearchTreeStory
-from gametree.tracing.stories import Edge, NodeStyle, PictureNode
+from gametree.tracing.stories import Edge, NodeStyle, PictureNode, Story
 from gametree.tracing.wording import shortened
 from gametree.views.boards.positions import board_size, draw_board
 from gametree.views.pictures.scene import (
@@ -33,10 +32,10 @@ CELL, ROW, GAP, DROP, MARGIN, BADGE = 12, 14, 9, 30, 14, 15
 
 class SearchTreeScene(Scene):
     def __init__(
-        self, story: SearchTreeStory, marks: Iterable[tuple[int | Edge, NodeStyle]], problem: object
+        self, story: Story, marks: Iterable[tuple[int | Edge, NodeStyle]], problem: object
     ) -> None:
         super().__init__()
-        self.story, self.places, self.problem = story, story.places, problem
+        self.story, self.places, self.problem = story, story.nodes, problem
         self.notes: list[set[str]] = [set() for _ in self.places]
         for key, mark in marks:
             if isinstance(key, int) and mark.note:
@@ -66,7 +65,7 @@ class SearchTreeScene(Scene):
         node = self.nodes[index]
         shape, contents, note, badge = node
         faded = {"opacity": "0.62" if mark.status == "skipped" else "1"}
-        turn = shortened(mark.turn, 9)
+        turn = shortened(mark.order, 9)
         width = max(BADGE, text_width(turn, 10) + 6)
         left = self._corner(index)[0]
         return [
@@ -87,7 +86,7 @@ class SearchTreeScene(Scene):
         super().add_meanings(entries)
         y = self.height + 6
         _draw_badge(self.root, "1", (21, y))
-        text = "; ".join(filter(None, [self.story.turns, self.story.figures if self.foot else ""]))
+        text = self.story.order_meaning
         write(self.root, text, 36, y, 12, text_anchor="start", fill=MUTED)
         self.width, self.height = max(self.width, 44 + text_width(text, 12)), y + 14
 

@@ -48,7 +48,7 @@ class TreeScene(Scene):
         self.places = places
         # A place that shows only its label has no board of the subject's to draw.
         self.subjects = [None if place.board == place.label else subject for place in places]
-        said = [text for _, mark in marks for text in (mark.note, mark.due, *mark.window)]
+        said = [text for _, mark in marks for text in (mark.note, mark.expected, *mark.window)]
         self.rounded = Rounding({*said, *(place.leaf or "" for place in places)})
         self.sizes = list(map(self._size, places, self.subjects))
         left, right = [0.0] * len(places), [0.0] * len(places)
@@ -57,9 +57,13 @@ class TreeScene(Scene):
             self.first_status = "unseen"
             if isinstance(key, int) and not self._notes_below(key):
                 left[key] = max(left[key], *(self._room(text, 12) for text in mark.window))
-                right[key] = max(right[key], self._room(mark.note, 15), self._room(mark.due, 12))
-            elif isinstance(key, int) and mark.due:
-                right[key] = max(right[key], (self._room(mark.due, 12) - self.sizes[key][0]) / 2)
+                right[key] = max(
+                    right[key], self._room(mark.note, 15), self._room(mark.expected, 12)
+                )
+            elif isinstance(key, int) and mark.expected:
+                right[key] = max(
+                    right[key], (self._room(mark.expected, 12) - self.sizes[key][0]) / 2
+                )
                 foot = 16
         widths = [
             max(size[0] + 2 * max(sides), text_width(place.label if not place.board else "", 12))
@@ -94,7 +98,7 @@ class TreeScene(Scene):
         style = {"font_weight": "bold", "text_anchor": "middle" if below else "start"}
         looks += self._text("note", index, note, spot, 13 if below else 15, **style)
         spot = spot[0], spot[1] + (-15 if not below else 14 if note else 0)
-        looks += self._text("due", index, mark.due, spot, 12, fill=RED, **style)
+        looks += self._text("due", index, mark.expected, spot, 12, fill=RED, **style)
         for name, text, rise in zip(("alpha", "beta"), mark.window, (7, -7), strict=True):
             spot = x - width / 2 - 3, y - rise
             looks += self._text(name, index, text, spot, 12, text_anchor="end", fill=BLUE)

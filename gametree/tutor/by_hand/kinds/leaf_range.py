@@ -143,8 +143,8 @@ class LeafRangeQuestion(PruningQuestion):
         """α and β as the search left them there."""
         run = self.traced(self._with(value))
         twins = dict(zip(preorder(self.root), preorder(run.subject.initial), strict=True))
-        index = [place.state for place in run.story.places].index(twins[node])
-        return " and ".join(run.final_marks()[index].window).replace("=", " = ")
+        index = [place.state for place in run.story.nodes].index(twins[node])
+        return " and ".join(run.final_styles()[index].window).replace("=", " = ")
 
     def _with(self, value: float) -> Altered:
         return self.altered(values={self.x: value})
