@@ -22,8 +22,7 @@ from gametree.confinement import Refused, Rules, confined
 from gametree.teaching.cli import main
 from gametree.teaching.grading import launcher, running, supervisor
 from gametree.teaching.grading.assignments import Assignment
-from gametree.teaching.grading.collecting import Upload
-from gametree.teaching.grading.notebooks import cells_of
+from gametree.teaching.grading.notebooks import SubmittedFile, cells_of
 from gametree.teaching.grading.sandbox import landlock_version
 from gametree.teaching.grading.submissions import read_submission
 from tools.classroom import ROOT
@@ -65,7 +64,7 @@ class Course:
 
     def submission(self, *code):
         cells = cells_of({"cells": [self.cells[0], *map(nbformat.v4.new_code_cell, code)]})
-        return read_submission(Upload("s.ipynb", cells), self.runner().assignment)
+        return read_submission(SubmittedFile("s.ipynb", cells), self.runner().assignment)
 
     def result(self, *code, seconds=15):
         return self.runner(seconds).result(self.submission(*code))

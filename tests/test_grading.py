@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from gametree.teaching.cli import main
-from gametree.teaching.grading import collecting, running
+from gametree.teaching.grading import notebooks, running
 from tools.classroom import (
     ACCIDENTS,
     FULL_MARKS,
@@ -134,7 +134,7 @@ def test_a_zip_reads_like_a_folder(graded):
     [("../a.ipynb", "leaves"), ("/a.ipynb", "leaves"), ("a.ipynb", "past the limit")],
 )
 def test_a_bad_zip_is_refused(tmp_path, name, message, capsys, monkeypatch):
-    monkeypatch.setattr(collecting, "MOST_ZIP_BYTES", 10)
+    monkeypatch.setattr(notebooks, "MOST_ZIP_BYTES", 10)
     with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
         archive.writestr(name, "x" * 11)
     assert grade(tmp_path / "all.zip", tmp_path / "out") == 2

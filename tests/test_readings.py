@@ -7,9 +7,8 @@ from functools import cache
 import pytest
 
 from gametree.teaching.grading.assignments import Assignment
-from gametree.teaching.grading.collecting import Upload, collect
 from gametree.teaching.grading.notebook_run import NotebookRun
-from gametree.teaching.grading.notebooks import Cell
+from gametree.teaching.grading.notebooks import NotebookCell, SubmittedFile, collect
 from gametree.teaching.grading.submissions import read_submission
 from tools.classroom import BLANK, ROOT, Script
 
@@ -44,17 +43,17 @@ class Notebook:
         places = {"above": self.at, "between": self.at + 1, "below": len(self.cells)}
         if where == "within":
             return self.answer(f"{self.cells[self.at].source}\n{source}")
-        self.cells.insert(places[where], Cell("", True, source))
+        self.cells.insert(places[where], NotebookCell("", True, source))
         self.at += where == "above"
         return self
 
     def answer(self, source, is_code=True):
-        self.cells[self.at] = Cell(self.part.answer_cell, is_code, source)
+        self.cells[self.at] = NotebookCell(self.part.answer_cell, is_code, source)
         return self
 
     def marked(self, python=()):
         """The share and the status. The ID is blank, for the model's hand traces."""
-        submission = read_submission(Upload("a", self.cells, python=python), self.assignment)
+        submission = read_submission(SubmittedFile("a", self.cells, python=python), self.assignment)
         job = {"given": self.assignment.given, "blanks": self.assignment.blank_answers, "skip": []}
         run = NotebookRun(submission.job() | job, lambda step: None)
         run.run_cells()
@@ -186,9 +185,11 @@ def test_a_second_student_id_is_flagged(tmp_path):
 def test_the_prose_of_an_older_copy_is_not_taken_for_a_written_answer(has_ids):
     assignment = assignment_named("minimax")
     older = [
-        Cell(c.id if has_ids else "", c.is_code, c.source.replace("is flagged", "earns nothing"))
+        NotebookCell(
+            c.id if has_ids else "", c.is_code, c.source.replace("is flagged", "earns nothing")
+        )
         for c in assignment.blank
     ]
     assert [cell.source for cell in older] != [cell.source for cell in assignment.blank]
-    submission = read_submission(Upload("a", older), assignment)
+    submission = read_submission(SubmittedFile("a", older), assignment)
     assert submission.written == {"written": ""} and submission.flags == ["blank ID"]

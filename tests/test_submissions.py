@@ -10,9 +10,8 @@ from html import unescape
 import pytest
 
 from gametree.teaching.grading.assignments import Assignment
-from gametree.teaching.grading.collecting import Upload
-from gametree.teaching.grading.feedback_pages import student_page, written_page
-from gametree.teaching.grading.notebooks import cells_of
+from gametree.teaching.grading.feedback import student_page, written_page
+from gametree.teaching.grading.notebooks import SubmittedFile, cells_of
 from gametree.teaching.grading.running import Runner
 from gametree.teaching.grading.submissions import Submission, read_submission
 from gametree.teaching.typed_answers import COMPUTED
@@ -25,7 +24,7 @@ def assignment():
 
 
 def graded(script, assignment, store):
-    upload = Upload("a.ipynb", cells_of({"cells": script.cells}))
+    upload = SubmittedFile("a.ipynb", cells_of({"cells": script.cells}))
     submission = read_submission(upload, assignment)
     return submission, Runner(assignment, 60, store).result(submission).parts
 

@@ -22,7 +22,7 @@ from platforms import Canvas, Moodle, MoodleGroups
 
 from gametree.teaching.grading.ledger import Ledger
 from gametree.teaching.grading.running import Runner
-from gametree.teaching.grading.sheet import Sheet
+from gametree.teaching.grading.sheet import MarkSheet
 
 IN_EXCEL = {
     "007": "7",
@@ -90,7 +90,9 @@ class Term(RuleBasedStateMachine):
         batch = data.draw(st.sampled_from(sorted(self.batches)))
         self.desk.leniency = leniency
         with suppress(IndexError), pytest.MonkeyPatch.context() as patch:
-            patch.setattr(*[(Runner, "result"), (Ledger, "save"), (Sheet, "save")][at], interrupt)
+            patch.setattr(
+                *[(Runner, "result"), (Ledger, "save"), (MarkSheet, "save")][at], interrupt
+            )
             assert self.desk.grade(batch) == 130
         self._grade(batch)
 

@@ -1,11 +1,16 @@
-"""The Python in a notebook cell, read as IPython reads it. Shell lines and magics are made inert,
-except those that only run ordinary code, whose code takes their place."""
+"""The Python in a notebook cell, read as IPython reads it, and the global names that it uses.
+
+Shell lines and magics do nothing here, except those that only run ordinary code.
+"""
 
 import __future__
 
 import ast
+import dis
 import re
 import warnings
+from contextlib import suppress
+from functools import lru_cache
 from types import CodeType
 from typing import NamedTuple
 
@@ -19,6 +24,8 @@ BARE_MAGIC = re.compile(
 )
 COMMENTS_ABOVE_A_CELL_MAGIC = re.compile(r"\A(?:(?:#.*)?\n)+(?=%%)")
 UNREADABLE = (SyntaxError, ValueError, RuntimeError, MemoryError)
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+METHODS_THAT_ADD = ("update", "setdefault", "append", "extend", "insert", "add")
 
 
 class SyntaxFault(NamedTuple):
@@ -27,7 +34,7 @@ class SyntaxFault(NamedTuple):
 
 
 def python_of(source: str) -> str:
-    """IPython's translation, with each line where it was."""
+    """Return the cell as plain Python, translated by IPython, with each line where it was."""
     if _is_python(source):
         return source
     from IPython.core.inputtransformer2 import TransformerManager  # slow, and seldom needed
@@ -45,7 +52,7 @@ def python_of(source: str) -> str:
 
 
 def parse(source: str) -> ast.Module:
-    """Raises one of UNREADABLE."""
+    """Return the cell's syntax tree, or raise one of UNREADABLE."""
     try:
         tree = _parsed(python := source)
     except SyntaxError:
@@ -97,7 +104,8 @@ def _is_python(source: str) -> bool:
 
 
 def _joined(source: str) -> str:
-    """IPython joins a continued shell line. Blank lines after it keep the rest numbered."""
+    """Pad each continued shell line, which IPython joins, so that later lines keep their
+    numbers."""
     continued = re.compile(r"^[ \t]*(?:\w+ *= *)?(?:!|%\w)(?:.*\\\n)+.*", re.MULTILINE)
     return continued.sub(lambda line: line[0] + "\n" * line[0].count("\n"), source)
 
@@ -126,3 +134,63 @@ def _code_run_by(call: ast.expr) -> list[ast.stmt]:
         ) if name in LINE_MAGICS_THAT_RUN_CODE:
             return parse("\n" * (call.lineno - 1) + MAGIC_OPTIONS.sub("", line)).body
     return []
+
+
+def names_read(statement: ast.stmt, in_bodies: bool = True) -> set[str]:
+    """Return the globals whose earlier values it uses, by default also inside the functions it
+    defines."""
+    read: set[str] = set()
+    assigned: set[str] = set()
+    for operation, argument in _operations(statement):
+        if operation == "STORE_NAME":
+            assigned.add(argument)
+        elif operation == "LOAD_NAME" or operation == "LOAD_GLOBAL" and in_bodies:
+            read |= {argument} - assigned
+    return read
+
+
+def names_assigned(statement: ast.stmt) -> set[str]:
+    """Return the globals that it gives a new value, or deletes."""
+    return {
+        name for action, name in _operations(statement) if action in ("STORE_NAME", "DELETE_NAME")
+    }
+
+
+def names_set(statement: ast.stmt) -> set[str]:
+    """Return the globals that it assigns, or fills in, as `trace["A"] = 3` and `trace.update(...)`
+    do."""
+    names = names_assigned(statement)
+    for node in () if isinstance(statement, DEFINITIONS) else ast.walk(statement):
+        match node:
+            case ast.Subscript(owner, ctx=ast.Store()) | ast.Attribute(owner, ctx=ast.Store()):
+                names.add(_first_name(owner))
+            case ast.Call(ast.Attribute(owner, method)) if method in METHODS_THAT_ADD:
+                names.add(_first_name(owner))
+    return names - {""}
+
+
+def _first_name(node: ast.expr) -> str:
+    """Return the `a` of `a.b[0]`."""
+    while isinstance(node, ast.Subscript | ast.Attribute):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+@lru_cache(maxsize=1000)
+def _operations(statement: ast.stmt) -> list[tuple[str, str]]:
+    """Return its bytecode's uses of names, in order. The compiler knows which names are local."""
+    with suppress(*UNREADABLE):
+        return _operations_in(compiled([statement], "<cell>"))
+    return []
+
+
+def _operations_in(code: CodeType) -> list[tuple[str, str]]:
+    found = []
+    for instruction in dis.get_instructions(code):
+        if isinstance(instruction.argval, CodeType):
+            found += [
+                pair for pair in _operations_in(instruction.argval) if pair[0] != "STORE_NAME"
+            ]
+        elif instruction.opcode in dis.hasname:
+            found.append((instruction.opname, instruction.argval))
+    return found

@@ -68,7 +68,7 @@ def _complain(message: str) -> None:
 
 
 def _as_flag(keyword: re.Match[str]) -> str:
-    """Errors name Python's keywords, and here the cure is a flag."""
+    """Return the flag for a keyword. Errors name Python's keywords, and here the cure is a flag."""
     flag, value = flag_for(keyword[1]), keyword[2] or ""
     if value == "True" or keyword.string[keyword.end() :][:1] in ".," and not value:
         return flag

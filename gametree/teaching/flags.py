@@ -1,8 +1,11 @@
-"""The flags that say how a tree or graph is read, and by which rules it is searched."""
+"""The flags that several commands share: how a tree or graph is read, by which rules it is
+searched, and where a class's submissions are."""
 
 import argparse
 import re
+from argparse import ArgumentParser
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from gametree.errors import GametreeError, brief
@@ -54,3 +57,12 @@ def flag_for(keyword: str) -> str:
 def chosen(given: argparse.Namespace, keywords: Iterable[str]) -> dict[str, Any]:
     """Return the value of each of these flags that was typed."""
     return {name: vars(given)[name] for name in keywords if vars(given)[name] is not None}
+
+
+def add_class_arguments(parser: ArgumentParser, name_help: str) -> None:
+    add = parser.add_argument
+    add("name", metavar="NAME", help=name_help)
+    add("submissions", metavar="SUBMISSIONS", type=Path, help="a folder or a zip")
+    add("--out", metavar="DIR", type=Path, required=True, help="the folder for the results")
+    add("--source", metavar="DIR", type=Path, default=Path("solutions"), help="default: solutions")
+    add("--roster", metavar="FILE", type=Path, help="the class's CSV, from Canvas or Moodle")

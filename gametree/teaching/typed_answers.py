@@ -8,8 +8,7 @@ import ast
 import sys
 from collections.abc import Iterable
 
-from gametree.teaching.cell_code import statements
-from gametree.teaching.name_use import names_assigned, names_read, names_set
+from gametree.teaching.cell_code import names_assigned, names_read, names_set, statements
 
 COMPUTED = (
     "This answer comes from code, so it will be flagged for your instructor. "
@@ -18,7 +17,8 @@ COMPUTED = (
 
 
 def is_computed(answer: object) -> bool:
-    """Whether the cells run so far in this kernel have set the answer from gametree or a key."""
+    """Return whether the cells run so far in this kernel have set the answer from gametree or a
+    key."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is None or shell.history_manager is None:
         return False
@@ -29,7 +29,8 @@ def is_computed(answer: object) -> bool:
 
 
 def computed_after(code: Iterable[ast.stmt], before: set[str]) -> set[str]:
-    """The names that come from gametree or a key after this code, given those that did before."""
+    """Return the names that come from gametree or a key after this code, given those that did
+    before."""
     computed = set(before)
     for statement in code:
         if names_read(statement) & (computed | {"gt"}) or any(map(_is_source, ast.walk(statement))):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Part(NamedTuple):
+class ClassicPart(NamedTuple):
     letter: str
     task: str
     model: tuple[str, ...]  # paragraphs of HTML
@@ -11,7 +11,7 @@ class Part(NamedTuple):
     no_mark_for: str
 
 
-INFORMED = Part(
+INFORMED = ClassicPart(
     "a",
     "Distinguish between informed and uninformed search, with an example of each.",
     (
@@ -28,7 +28,7 @@ INFORMED = Part(
     ),
     '"informed search is always faster" or "always optimal". Neither is true.',
 )
-MINIMAX = Part(
+MINIMAX = ClassicPart(
     "b",
     "Explain the minimax algorithm, with an example.",
     (
@@ -46,7 +46,7 @@ MINIMAX = Part(
     ),
     'a tree with no working, or for "MAX heads for the highest leaf".',
 )
-PRUNING = Part(
+PRUNING = ClassicPart(
     "c",
     "How does alpha-beta pruning differ from minimax?",
     (

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from gametree.errors import GametreeError
-from gametree.teaching.files import replace_file
-from gametree.teaching.manifest import Manifest
+from gametree.teaching.files import Manifest, replace_file
 
 SETTINGS = "(settings)"  # the manifest's line for the exam itself
 

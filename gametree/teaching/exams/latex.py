@@ -38,6 +38,6 @@ def _environment() -> jinja2.Environment:
 
 
 def _from_html(html: str) -> Latex:
-    """For the classic question, whose words use only these tags."""
+    """Return the classic question's words as LaTeX. They use only the tags in TAGS."""
     pieces = re.split(f"({'|'.join(TAGS)})", html)
     return Latex("".join(TAGS.get(piece) or latex_text(piece) for piece in pieces))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import gametree as gt
-from gametree.teaching.exams.classic import MINIMAX, PARTS, PRUNING, Part
+from gametree.teaching.exams.classic import MINIMAX, PARTS, PRUNING, ClassicPart
 from gametree.teaching.exams.plan import CLASSIC, Planned, in_question
 from gametree.tracing.value_text import number
 from gametree.tracing.wording import listed
@@ -17,7 +17,7 @@ from gametree.views.pictures.picture import Picture
 from gametree.views.templating import render
 
 
-class Item(NamedTuple):
+class PaperItem(NamedTuple):
     """A question, or a lettered part of one."""
 
     label: str
@@ -28,7 +28,7 @@ class Item(NamedTuple):
     # The rest is for the key.
     worked: Worked
     scheme: Sequence[SchemeRow]
-    part: Part | None = None  # of the classic question
+    part: ClassicPart | None = None  # of the classic question
     remark: str = ""
 
     @property
@@ -39,7 +39,7 @@ class Item(NamedTuple):
 class Exam:
     def __init__(self, plan: Sequence[Planned], seed: str, variant: int, title: str = "") -> None:
         self.plan, self.seed, self.variant, self.title = plan, seed, variant, title
-        self.items: list[Item] = []
+        self.items: list[PaperItem] = []
         for position, asked in enumerate(plan, 1):
             with in_question(position, asked):
                 self.items += self._items(position, asked)
@@ -61,7 +61,7 @@ class Exam:
         in_css = re.sub(r"[^\w :]", lambda found: f"\\{ord(found[0]):x} ", heading)
         return render(f"exam_{name}.html", footer=in_css, **values)
 
-    def _items(self, position: int, asked: Planned) -> list[Item]:
+    def _items(self, position: int, asked: Planned) -> list[PaperItem]:
         # Papers that have been sat must be reproducible, so this seed's form may not change.
         seed = f"exam/{self.seed}/{self.variant}/{position}"
         if asked.kind == CLASSIC:
@@ -75,8 +75,8 @@ def _worth(marks: float) -> str:
     return "1 mark" if marks == 1 else f"{number(round(marks, 2))} marks"
 
 
-def _out_of(marks: float | None, items: list[Item]) -> list[Item]:
-    """One question's items, rescaled to hundredths of a mark that still add up."""
+def _out_of(marks: float | None, items: list[PaperItem]) -> list[PaperItem]:
+    """Return one question's items, rescaled to hundredths of a mark that still add up."""
     if marks is None:
         return items
     scale, done, scaled = marks / sum(item.marks for item in items), 0.0, []
@@ -90,16 +90,16 @@ def _out_of(marks: float | None, items: list[Item]) -> list[Item]:
     return scaled
 
 
-def _by_hand(position: int, question: Question[Any]) -> Item:
+def _by_hand(position: int, question: Question[Any]) -> PaperItem:
     task, lines = question.paper_task, ["Working:", *question.blanks]
     worked, scheme = question.worked, question.scheme
-    return Item(str(position), OUT_OF, task, question.figure, lines, worked, scheme)
+    return PaperItem(str(position), OUT_OF, task, question.figure, lines, worked, scheme)
 
 
-def _classic(position: int, part: Part, question: Question[Any]) -> Item:
+def _classic(position: int, part: ClassicPart, question: Question[Any]) -> PaperItem:
     tree, label, marks = question.subject, f"{position}({part.letter})", len(part.points)
     scheme = [SchemeRow(1, point, "") for point in part.points]
-    item = Item(label, marks, part.task, None, [""] * 3 * marks, Worked([]), scheme, part)
+    item = PaperItem(label, marks, part.task, None, [""] * 3 * marks, Worked([]), scheme, part)
     if part is MINIMAX:
         full = TreeQuestion("minimax", tree)
         return item._replace(

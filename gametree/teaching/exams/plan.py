@@ -41,7 +41,8 @@ class Planned(NamedTuple):
 
 
 def plan_of(words: Sequence[str], shared: Mapping[str, Any]) -> list[Planned]:
-    """`shared` settings go to each question that takes them, unless it has its own."""
+    """Return the questions that the words ask for. `shared` settings go to each question that takes
+    them, unless it has its own."""
     questions = _grouped(words)
     if len(questions) > MOST_QUESTIONS:
         raise GametreeError(f"A paper holds at most {MOST_QUESTIONS} questions. Ask for fewer.")
@@ -65,7 +66,7 @@ def in_question(position: int, asked: Planned) -> Iterator[None]:
 
 
 def _grouped(words: Sequence[str]) -> list[tuple[Planned, dict[str, Any]]]:
-    """Each question, with the settings that follow it."""
+    """Return each question, with the settings that follow it."""
     questions: list[tuple[Planned, dict[str, Any]]] = []
     for word in words:
         typed, _, value = word.partition("=")

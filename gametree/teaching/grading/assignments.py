@@ -10,7 +10,7 @@ from typing import Any
 
 from gametree.errors import GametreeError, suggestion
 from gametree.teaching.cell_code import statements
-from gametree.teaching.grading.notebooks import Cell, cells_of, literal_assignments
+from gametree.teaching.grading.notebooks import NotebookCell, cells_of, literal_assignments
 from gametree.teaching.typed_answers import computed_after
 
 CODE_STUB = "...  # your code here"  # nbgrader's own raises, which would stop a blank exercise
@@ -20,12 +20,12 @@ COLUMNS = ("student", "score", "out_of", "status", "file", "total")
 
 
 @dataclass
-class Part:
+class GradedPart:
     name: str
     points: float
     source: str  # a test's code, or a written part's model answer
     written: bool
-    prompt: Cell  # the cell before it, which for a written part holds the rubric
+    prompt: NotebookCell  # the cell before it, which for a written part holds the rubric
     heading: str  # the nearest above it, by which the student knows it
     answer_cell: str  # the id of the nearest above it
 
@@ -57,7 +57,7 @@ class Assignment:
         self.solved = cells_of(notebook)
         self.given: list[str] = []  # the code of the read-only cells
         self.blank_answers: list[str] = []  # these run first, so a missing answer is a blank one
-        self.parts: list[Part] = []
+        self.parts: list[GradedPart] = []
         self.by_hand: list[str] = []  # the variables that are to be typed
         self.computed: set[str] = set()  # the given names that come from gametree
         self.answer_cells: list[str] = []  # the ids of those that hold code
@@ -66,14 +66,16 @@ class Assignment:
         if not self.parts or any(part.name in COLUMNS for part in self.parts):
             raise GametreeError(f"{self.path} needs graded cells, with ids other than {COLUMNS}.")
 
-    def _sort(self, cell: Cell, role: dict[str, Any], index: int) -> None:
+    def _sort(self, cell: NotebookCell, role: dict[str, Any], index: int) -> None:
         if role.get("grade") or role.get("task"):
             written = bool(role.get("solution") or role.get("task"))
             prompt = self.blank[max(0, index - 1)]
             heading = _last_heading(self.blank[:index])
             answer_cell = self.answer_cells[-1] if self.answer_cells else cell.id
             self.parts.append(
-                Part(cell.id, role["points"], cell.source, written, prompt, heading, answer_cell)
+                GradedPart(
+                    cell.id, role["points"], cell.source, written, prompt, heading, answer_cell
+                )
             )
         elif cell.is_code and role.get("solution"):
             self.answer_cells.append(cell.id)
@@ -85,9 +87,9 @@ class Assignment:
             self.given.append(cell.source)
             self.computed = computed_after(statements(cell.source), self.computed)
 
-    def id_of(self, cell: Cell) -> str:
-        """The id that the cell was handed out with. A read-only cell that has lost its id is known
-        by its first line, if that is a comment or a heading."""
+    def id_of(self, cell: NotebookCell) -> str:
+        """Return the id that the cell was handed out with. A read-only cell that has lost its id is
+        known by its first line, if that is a comment or a heading."""
         if cell.source in self.read_only:
             return self.read_only[cell.source]
         if not cell.source.startswith("#") or any(cell.id == blank.id for blank in self.blank):
@@ -98,7 +100,8 @@ class Assignment:
 
     @property
     def data_files(self) -> list[Path]:
-        """The files that students get with the notebook: no backup or export of its source."""
+        """Return the files that students get with the notebook: no backup or export of its
+        source."""
         names = {f: f.relative_to(self.folder).as_posix() for f in self.folder.rglob("*")}
         files = (f for f, name in names.items() if f.is_file() and not NOT_DATA.search(name))
         return sorted(file for file in files if not SOURCE_MARKER.search(file.read_bytes()))
@@ -114,8 +117,8 @@ def names_in(source: Path) -> list[str]:
     return names
 
 
-def rules_of(cells: list[Cell]) -> tuple[Any, str] | None:
-    """The assignment that the rules cell names, and that cell's code without its layout."""
+def rules_of(cells: list[NotebookCell]) -> tuple[Any, str] | None:
+    """Return the assignment that the rules cell names, and that cell's code without its layout."""
     for cell in cells:
         found = statements(cell.source) if cell.is_code and "ASSIGNMENT" in cell.source else []
         if text := dict(literal_assignments(found)).get("ASSIGNMENT"):
@@ -123,8 +126,8 @@ def rules_of(cells: list[Cell]) -> tuple[Any, str] | None:
     return None
 
 
-def _last_heading(cells: list[Cell]) -> str:
-    """Without its "(3 points)", which may be the sum for several parts."""
+def _last_heading(cells: list[NotebookCell]) -> str:
+    """Return the last heading, without its "(3 points)", which may be the sum for several parts."""
     prose = "\n".join(cell.source for cell in cells if not cell.is_code)
     unfenced = re.sub(r"```.*?```", "", prose, flags=re.DOTALL)  # where # starts a comment
     headings = re.findall(r"^#{2,} +(.+)", unfenced, re.MULTILINE)

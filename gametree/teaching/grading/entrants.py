@@ -76,7 +76,8 @@ class Entrant:
         raise Forfeit(shortened(str(reply.get("forfeit", "sent no move")), 600))
 
     def _start(self) -> None:
-        """As in grading, a statement that hangs or kills Python is left out the next time."""
+        """Start a worker, and run the notebook in it. As in grading, a statement that hangs or
+        kills Python is left out the next time."""
         self.worker = worker = Worker(self.supervisor)
         try:
             worker.start()

@@ -1,22 +1,26 @@
-"""Decides which pages a folder of marks holds, and their names."""
+"""The pages that grading writes: one for each student, and one of written answers."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from gametree.teaching.files import replace_file
-from gametree.teaching.grading.assignments import Assignment
-from gametree.teaching.grading.feedback_pages import student_page, written_page
+from gametree.teaching.grading.assignments import Assignment, GradedPart
 from gametree.teaching.grading.gradebook import Graded
 from gametree.teaching.grading.owners import MOODLE_FILE
+from gametree.teaching.grading.submissions import Submission
 from gametree.teaching.grading.tables import number
+from gametree.teaching.grading.templating import render
 
 OUR_TITLE = re.compile(rb"<title>[^<]*: feedback for ")
+ROUNDING = 0.00501  # the sheet holds marks to two decimal places
 
 
 def write_feedback(assignment: Assignment, graded: list[Graded], out: Path) -> list[Path]:
-    """Gives each student's page, and removes ours that are nobody's now."""
+    """Write each student's page, remove ours that are nobody's now, and return the paths."""
     pages = [out / "feedback" / name for name in _names(graded)]
     for old in set(out.glob("feedback/*.html")) - set(pages):
         if OUR_TITLE.search(old.read_bytes()):
@@ -50,8 +54,9 @@ def write_moodle_zip(graded: list[Graded], pages: list[Path], path: Path) -> lis
 
 
 def _moodle_folder(graded: Graded, in_groups: bool) -> str | None:
-    """Moodle reads the number after the first underscore. Where students hand in as groups, it
-    would take a student's number for a group's."""
+    """Return the folder from which Moodle gives a page to its student, if there is one. Moodle
+    reads the number after the first underscore. Where students hand in as groups, it would take a
+    student's number for a group's."""
     found = MOODLE_FILE.search(graded.entry.file)
     if found and graded.owner.sender.people:
         return found[0]
@@ -75,7 +80,8 @@ def _names(graded: list[Graded]) -> list[str]:
 
 
 def _page(assignment: Assignment, graded: Graded) -> str:
-    """The row's status and added columns may name other students, so they stay private."""
+    """Return a student's page. The row's status and added columns may name other students, so they
+    stay private."""
     work, parts = graded.entry.work, [part.name for part in assignment.parts]
     shown = ["student", "file", "score", "out_of", "total", "adjustment", "comment", *parts]
     row = {column: graded.row.get(column, "") for column in shown}
@@ -94,3 +100,60 @@ def _page(assignment: Assignment, graded: Graded) -> str:
             if not part.written
         }
     return student_page(assignment, work.submission, verdicts, row)
+
+
+class Section(NamedTuple):
+    part: GradedPart
+    mark: str  # as it stands in the sheet
+    overruled: bool
+    text: str  # as much of the automatic feedback as agrees with that mark
+    verdict: dict[str, Any]
+
+
+def student_page(
+    assignment: Assignment,
+    submission: Submission,
+    verdicts: dict[str, dict[str, Any]],
+    row: dict[str, str],
+) -> str:
+    """Return the page that shows this row and its feedback. Of the columns that an instructor adds,
+    only `comment` and `adjustment` are shown."""
+    cells = {column.strip().casefold(): text.strip() for column, text in row.items()}
+    flags = [flag for verdict in verdicts.values() for flag in verdict.get("flags", [])]
+    status = cells.get("status", "").split("; ")
+    notes = [note for note in submission.flags + flags + status if note not in ("", "ok")]
+    sections = [
+        _section(part, verdicts.get(part.name), row.get(part.name, "").strip())
+        for part in assignment.parts
+    ]
+    added = [number(cells.get("adjustment", "")), *(number(s.mark) for s in sections)]
+    gap = (number(cells.get("total", "")) or 0) - sum(filter(None, added))
+    return render(
+        "student.html",
+        assignment=assignment,
+        submission=submission,
+        student=cells.get("student") or submission.student,
+        out_of=sum(part.points for part in assignment.parts),
+        notes=dict.fromkeys(notes),
+        sections=sections,
+        total_overruled=abs(gap) > ROUNDING * len(added),
+        **{column: cells.get(column, "") for column in ("total", "adjustment", "comment")},
+    )
+
+
+def written_page(assignment: Assignment, submissions: Iterable[Submission]) -> str:
+    return render("written.html", assignment=assignment, submissions=list(submissions))
+
+
+def _section(part: GradedPart, verdict: dict[str, Any] | None, mark: str) -> Section:
+    verdict = verdict or {"share": 0, "text": "This part could not be run."}
+    earned, given = verdict["share"] * part.points, number(mark)
+    if given is None:
+        return Section(part, "", False, verdict.get("without_marks", verdict["text"]), verdict)
+    overruled = abs(given - earned) > ROUNDING
+    text = verdict["text"].removeprefix(f"{given:g} out of {part.points:g}.").strip()  # the heading
+    if overruled or verdict.get("out_of", part.points) != part.points:
+        text = verdict.get("without_marks", text)
+    if overruled and max(given, earned) >= part.points:
+        text = ""
+    return Section(part, mark, overruled, text, verdict)

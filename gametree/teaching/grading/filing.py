@@ -8,7 +8,7 @@ import re
 from functools import cache, partial
 
 from gametree.teaching.grading import migration
-from gametree.teaching.grading.ledger import Entry, Work
+from gametree.teaching.grading.ledger import LedgerEntry, Work
 from gametree.teaching.grading.owners import COPY_NUMBER, Owner, by_owner, newness, owner_of
 from gametree.teaching.grading.rosters import Roster, plain_id
 from gametree.teaching.grading.tables import number
@@ -17,7 +17,7 @@ ZIP_TICK = 2  # a zip rounds its times down to this many seconds
 
 
 class Filing:
-    def __init__(self, entries: list[Entry], roster: Roster | None) -> None:
+    def __init__(self, entries: list[LedgerEntry], roster: Roster | None) -> None:
         self.entries, self.roster = entries, roster
         self.owner_of = cache(partial(owner_of, roster=roster))
         self.set_aside: list[str] = []  # files older than the one that counts
@@ -37,18 +37,18 @@ class Filing:
     def _owner(self, work: Work) -> Owner:
         return self.owner_of(work.submission.file, work.submission.id)
 
-    def _has_same_bytes(self, entry: Entry, work: Work) -> bool:
-        """With no ID in them, two students' files can be the very same. Then only a folder around
-        one of them may differ."""
+    def _has_same_bytes(self, entry: LedgerEntry, work: Work) -> bool:
+        """Return whether it is this row's file under another name. With no ID in them, two
+        students' files can be the very same. Then only a folder around one of them may differ."""
         if entry.work.digest != work.digest:
             return False
         shorter, longer = sorted([f"/{entry.file}", f"/{work.submission.file}"], key=len)
         is_named = bool(work.submission.id) or longer.endswith(shorter)
         return is_named and not self._owner(entry.work).is_surely_not(self._owner(work))
 
-    def _has_same_owner(self, entry: Entry, work: Work) -> bool:
-        """A typed ID may have been copied, so it never displaces a notebook that the platform
-        vouches for, nor is it displaced by one."""
+    def _has_same_owner(self, entry: LedgerEntry, work: Work) -> bool:
+        """Return whether the file is from this row's student. A typed ID may have been copied, so
+        it never displaces a notebook that the platform vouches for, nor is it displaced by one."""
         old, new = self.owner_of(entry.file, entry.id), self._owner(work)
         are_notebooks = entry.work.submission.gradable and work.submission.gradable
         if old.is_surely_not(new) or are_notebooks and old.sender.certain != new.sender.certain:
@@ -71,7 +71,7 @@ class Filing:
                 best.submission.flags.append(f"also handed in {file}, which scores {other.score:g}")
         return [best, *(work for work in files if work not in sent)]
 
-    def _update(self, entry: Entry, work: Work) -> None:
+    def _update(self, entry: LedgerEntry, work: Work) -> None:
         old, file = entry.work, work.submission.file
         if old.digest == work.digest or migration.is_file_of(entry, work):
             _regrade(entry, work)
@@ -93,22 +93,23 @@ class Filing:
             entry.replaced.append(old.digest)
             entry.work = work
 
-    def _is_older(self, entry: Entry, work: Work) -> bool:
+    def _is_older(self, entry: LedgerEntry, work: Work) -> bool:
         old, new = self._owner(entry.work).sender.serial, self._owner(work).sender.serial
         if old and new and old != new:
             return new < old
         return work.digest in entry.replaced or work.modified < entry.work.modified - ZIP_TICK
 
-    def _new_entry(self, work: Work) -> Entry:
-        new, owner = Entry(work), self._owner(work)
+    def _new_entry(self, work: Work) -> LedgerEntry:
+        new, owner = LedgerEntry(work), self._owner(work)
         for entry in self.entries:
             if self._owner(entry.work).is_same(owner) and entry.id.casefold() != owner.id:
                 new.note(f"this ID was corrected to {entry.id} on another row: check whose it is")
         return new
 
 
-def _regrade(entry: Entry, work: Work) -> None:
-    """The student may have been told the old marks, so each one that changes is flagged."""
+def _regrade(entry: LedgerEntry, work: Work) -> None:
+    """Put in the new grading of the same file. The student may have been told the old marks, so
+    each one that changes is flagged."""
     old = entry.work
     changed = [
         f"{part} was {mark}"
@@ -122,8 +123,9 @@ def _regrade(entry: Entry, work: Work) -> None:
     entry.work = work
 
 
-def _has_same_name(entry: Entry, work: Work) -> bool:
-    """A name is enough only for the very same file, or in place of a damaged one with no marks."""
+def _has_same_name(entry: LedgerEntry, work: Work) -> bool:
+    """Return whether the file's name ties it to this row. A name is enough only for the very same
+    file, or in place of a damaged one with no marks."""
     is_empty = not (entry.work.submission.gradable or entry.id or entry.typed)
     if entry.file == work.submission.file and (entry.work.digest == work.digest or is_empty):
         return True

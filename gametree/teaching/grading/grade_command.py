@@ -7,17 +7,17 @@ from shutil import rmtree
 from typing import Any
 
 from gametree.errors import GametreeError
+from gametree.teaching.flags import add_class_arguments
 from gametree.teaching.grading import launcher
-from gametree.teaching.grading.arguments import add_class_arguments
 from gametree.teaching.grading.assignments import Assignment
-from gametree.teaching.grading.collecting import collect
 from gametree.teaching.grading.feedback import (
     write_feedback,
     write_moodle_zip,
     write_written_answers,
 )
 from gametree.teaching.grading.gradebook import LEDGER, SHEET, Gradebook, Graded
-from gametree.teaching.grading.ledger import Row, Work
+from gametree.teaching.grading.ledger import SheetRow, Work
+from gametree.teaching.grading.notebooks import collect
 from gametree.teaching.grading.rosters import Roster, read_roster
 from gametree.teaching.grading.running import Result, Runner
 from gametree.teaching.grading.sheet import STAMP
@@ -121,7 +121,7 @@ def _graded_batch(assignment: Assignment, given: argparse.Namespace) -> list[Wor
     ]
 
 
-def _marks(assignment: Assignment, result: Result) -> Row:
+def _marks(assignment: Assignment, result: Result) -> SheetRow:
     shares = {name: verdict["share"] for name, verdict in result.parts.items()}
     automatic = (part for part in assignment.parts if not part.written)
     return {part.name: as_cell(part.points * shares.get(part.name, 0)) for part in automatic}

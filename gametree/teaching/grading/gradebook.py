@@ -6,11 +6,11 @@ from pathlib import Path
 
 from gametree.errors import GametreeError
 from gametree.teaching.grading.assignments import Assignment
-from gametree.teaching.grading.collecting import LITTER
 from gametree.teaching.grading.filing import Filing
-from gametree.teaching.grading.ledger import Entry, Ledger, Row, Work, read_ledger
+from gametree.teaching.grading.ledger import Ledger, LedgerEntry, SheetRow, Work, read_ledger
 from gametree.teaching.grading.merge import merge
 from gametree.teaching.grading.migration import LAST_MARKS, OldFolder
+from gametree.teaching.grading.notebooks import LITTER
 from gametree.teaching.grading.owners import Owner, newness
 from gametree.teaching.grading.rosters import Person, Roster
 from gametree.teaching.grading.sheet import STAMP, STAMPED, read_sheet, stamp
@@ -21,14 +21,15 @@ SHEET, LEDGER = "grades.csv", ".ledger.json"
 
 @dataclass
 class Graded:
-    entry: Entry
-    row: Row
+    entry: LedgerEntry
+    row: SheetRow
     owner: Owner
     counts_for: list[Person]  # whose mark on the platform it is
 
     @property
     def name(self) -> str:
-        """The name on their page: the ID, unless the roster says that it is another student's."""
+        """Return the name on their page: the ID, unless the roster says that it is another
+        student's."""
         people, named = self.owner.people, self.owner.named
         return people[0].name if named and named not in people else self.row["student"]
 
@@ -82,7 +83,7 @@ class Gradebook:
                 f"assignment its own folder, such as --out {self.out}-{self.assignment.name}"
             )
 
-    def _graded(self, entries: list[Entry]) -> list[Graded]:
+    def _graded(self, entries: list[LedgerEntry]) -> list[Graded]:
         graded = [Graded(e, {}, self.filing.owner_of(e.file, e.id), []) for e in entries]
         for person in self.roster.people.values() if self.roster else ():
             if counting := self._counting([g for g in graded if person in g.owner.people]):
@@ -111,7 +112,7 @@ class Gradebook:
             return max(sent, key=lambda one: newness(one.entry.work, self.roster))
         return rows[0] if len(rows) == 1 else None
 
-    def _cells(self, entry: Entry) -> tuple[Row, list[str]]:
+    def _cells(self, entry: LedgerEntry) -> tuple[SheetRow, list[str]]:
         parts, problems = self.assignment.parts, []
         row = {"student": entry.work.submission.student, "file": entry.file}
         row |= {name: mark for name, mark in entry.work.marks.items() if name in self.sheet.parts}
@@ -132,7 +133,7 @@ class Gradebook:
         out_of = sum(part.points for part in parts if not part.written)
         return added | {"out_of": as_cell(out_of)} | row, problems
 
-    def _work_flags(self, entry: Entry) -> list[str]:
+    def _work_flags(self, entry: LedgerEntry) -> list[str]:
         if not entry.file:
             return ["added by hand"]
         work = entry.work
@@ -149,8 +150,9 @@ class Gradebook:
             flags.append(f"resubmitted: {', '.join(outdated)} typed before this file came")
         return flags
 
-    def _stamped(self, entry: Entry, row: Row, place: int) -> Row:
-        """A row keeps its stamp for as long as it, and its file, stay the same."""
+    def _stamped(self, entry: LedgerEntry, row: SheetRow, place: int) -> SheetRow:
+        """Return the row with its stamp, which lasts for as long as the row and its file stay the
+        same."""
         same_file = f"#{entry.work.digest}-" in entry.stamp
         if not same_file or row != entry.written[entry.stamp]:
             entry.stamp = stamp(self.assignment.name, entry, row, place)

@@ -39,13 +39,13 @@ _lock = Lock()
 
 
 def prepare() -> None:
-    """Lets the fork server do its imports while the caller does other work."""
+    """Let the fork server do its imports while the caller does other work."""
     if FORKS:
         _start_server()
 
 
 def launch(requests: int, replies: int, lifeline: int) -> None:
-    """Starts a keeper and its worker on these ends of three pipes."""
+    """Start a keeper and its worker on these ends of three pipes."""
     if not FORKS:
         keeper = _python("keep(forks=False)", stdin=requests, stdout=replies, stderr=lifeline)
         Thread(target=keeper.wait, daemon=True).start()
@@ -64,7 +64,7 @@ def _start_server() -> tuple["subprocess.Popen[bytes]", socket.socket]:
 
 
 def serve() -> None:
-    """Forks a keeper for each set of pipes that the grader sends, until the grader ends."""
+    """Fork a keeper for each set of pipes that the grader sends, until the grader ends."""
     worker.warm_up()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that ended keepers need no waiting for
     with socket.socket(fileno=os.dup(0)) as grader:
@@ -82,7 +82,7 @@ def serve() -> None:
 
 
 def keep(forks: bool) -> None:
-    """Runs one worker, kills all that it leaves, and sends its exit status as the last reply."""
+    """Run one worker, kills all that it leaves, and sends its exit status as the last reply."""
     _prctl(PR_SET_CHILD_SUBREAPER, 1)  # an orphan of the worker becomes our child
     try:
         with TemporaryDirectory(prefix="gametree-", ignore_cleanup_errors=True) as scratch:
@@ -110,7 +110,7 @@ def work(scratch: str) -> None:
 
 
 def _kill_descendants() -> bool:
-    """Kills every process below this one, and says whether any was still running."""
+    """Kill every process below this one, and return whether any was still running."""
     running = False
     for process in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):

@@ -15,7 +15,7 @@ from gametree.teaching.grading.submissions import Submission
 from gametree.teaching.grading.tables import number
 
 FORMAT = 2  # format 1, from release 1.1, has the same shape, less a few fields
-Row = dict[str, str]
+SheetRow = dict[str, str]
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Work:
 
     submission: Submission
     result: Result = field(default_factory=Result)
-    marks: Row = field(default_factory=dict)
+    marks: SheetRow = field(default_factory=dict)
     digest: str = ""  # of the file's bytes
     modified: float = 0
     batch: str = ""  # the folder or zip; none if the work is known only from a sheet
@@ -35,18 +35,18 @@ class Work:
 
 
 @dataclass
-class Entry:
+class LedgerEntry:
     """One row of the sheet. A row that was added by hand has work with no file."""
 
     work: Work
     replaced: list[str] = field(default_factory=list)  # the digests of their earlier files
-    typed: Row = field(default_factory=dict)
-    typed_for: Row = field(default_factory=dict)  # by column, the digest of the file then
+    typed: SheetRow = field(default_factory=dict)
+    typed_for: SheetRow = field(default_factory=dict)  # by column, the digest of the file then
     unsure: list[str] = field(default_factory=list)  # in `typed`, but perhaps computed
     notes: list[str] = field(default_factory=list)  # in the status until deleted from it
     stamp: str = ""  # of the row that was last written
-    written: dict[str, Row] = field(default_factory=dict)  # by stamp, each row as we wrote it
-    read: dict[str, Row] = field(default_factory=dict)  # and as we last found it
+    written: dict[str, SheetRow] = field(default_factory=dict)  # by stamp, each row as we wrote it
+    read: dict[str, SheetRow] = field(default_factory=dict)  # and as we last found it
 
     @property
     def id(self) -> str:
@@ -72,7 +72,7 @@ class Entry:
 @dataclass
 class Ledger:
     assignment: str
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[LedgerEntry] = field(default_factory=list)
     roster: dict[str, Any] | None = None  # the last one given
 
     def save(self, path: Path) -> None:
@@ -95,10 +95,10 @@ def read_ledger(path: Path) -> Ledger | None:
         return None
 
 
-def _entry(stored: dict[str, Any]) -> Entry:
+def _entry(stored: dict[str, Any]) -> LedgerEntry:
     work = stored["work"]
     known = {f.name for f in fields(Submission)}
     submission = Submission(**{k: v for k, v in work["submission"].items() if k in known})
     work |= {"submission": submission, "result": Result(**work["result"])}
     stored["work"] = Work(**work)
-    return Entry(**stored)
+    return LedgerEntry(**stored)

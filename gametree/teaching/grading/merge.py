@@ -6,10 +6,10 @@ regrade adds what was typed into it, and does not undo the regrade.
 """
 
 from gametree.errors import GametreeError
-from gametree.teaching.grading.ledger import Entry, Row, Work
-from gametree.teaching.grading.sheet import STAMP, Sheet, digest_in
-from gametree.teaching.grading.spreadsheets import is_resaved, may_be_converted
+from gametree.teaching.grading.ledger import LedgerEntry, SheetRow, Work
+from gametree.teaching.grading.sheet import STAMP, MarkSheet, digest_in
 from gametree.teaching.grading.submissions import Submission
+from gametree.teaching.grading.tables import is_resaved, may_be_converted
 
 SUMS = ("score", "out_of", "total")
 WHOLE = {
@@ -20,7 +20,7 @@ WHOLE = {
 }  # a script leaves these out, and a spreadsheet does not
 
 
-def merge(sheet: Sheet, entries: list[Entry]) -> list[Entry]:
+def merge(sheet: MarkSheet, entries: list[LedgerEntry]) -> list[LedgerEntry]:
     """Update `entries` from the sheet, and return the entry of each row, in the sheet's order."""
     by_stamp = {stamp: entry for entry in entries for stamp in entry.written}
     stamped = [by_stamp.get(row.get(STAMP, "")) for row in sheet.rows]
@@ -40,8 +40,8 @@ def merge(sheet: Sheet, entries: list[Entry]) -> list[Entry]:
     return on_sheet
 
 
-def added_by_hand(sheet: Sheet, row: Row) -> Entry:
-    entry = Entry(Work(Submission("")))
+def added_by_hand(sheet: MarkSheet, row: SheetRow) -> LedgerEntry:
+    entry = LedgerEntry(Work(Submission("")))
     for column, cell in row.items():
         if column == "status":
             _merge_status(entry, cell, "added by hand", "")
@@ -50,7 +50,9 @@ def added_by_hand(sheet: Sheet, row: Row) -> Entry:
     return entry
 
 
-def _by_student(row: Row, entries: list[Entry], stamped: list[Entry | None]) -> Entry | None:
+def _by_student(
+    row: SheetRow, entries: list[LedgerEntry], stamped: list[LedgerEntry | None]
+) -> LedgerEntry | None:
     """Return the entry of a row that has no stamp, or None if the row is new."""
     student = row.get("student", "")
     if not student:
@@ -80,8 +82,8 @@ def _may_be(cell: str, original: str) -> bool:
     return is_resaved(cell, original) or may_be_converted(cell, original)
 
 
-def _refuse_repeated_rows(sheet: Sheet, found: list[Entry | None]) -> None:
-    first: dict[int, Row] = {}
+def _refuse_repeated_rows(sheet: MarkSheet, found: list[LedgerEntry | None]) -> None:
+    first: dict[int, SheetRow] = {}
     for row, entry in zip(sheet.rows, found, strict=True):
         if entry and (other := first.setdefault(id(entry), row)) is not row:
             raise _contradiction(
@@ -91,7 +93,7 @@ def _refuse_repeated_rows(sheet: Sheet, found: list[Entry | None]) -> None:
             )
 
 
-def _refuse_moved_cells(sheet: Sheet, rows: list[tuple[Row, Entry]]) -> None:
+def _refuse_moved_cells(sheet: MarkSheet, rows: list[tuple[SheetRow, LedgerEntry]]) -> None:
     """Refuse the sheet if cells that we wrote have changed places between rows."""
     for columns in ["student"], ["file"], sheet.automatic, [*sheet.parts, "total"]:
         if not set(columns) <= set(sheet.header):
@@ -112,11 +114,11 @@ def _refuse_moved_cells(sheet: Sheet, rows: list[tuple[Row, Entry]]) -> None:
             )
 
 
-def _agree(sheet: Sheet, columns: list[str], row: Row, other: Row) -> bool:
+def _agree(sheet: MarkSheet, columns: list[str], row: SheetRow, other: SheetRow) -> bool:
     return all(sheet.same(column, row[column], other.get(column, "")) for column in columns)
 
 
-def _names(rows: list[Row]) -> str:
+def _names(rows: list[SheetRow]) -> str:
     return ", ".join(repr(row.get("student") or row.get("file") or row.get(STAMP)) for row in rows)
 
 
@@ -124,9 +126,10 @@ def _contradiction(problem: str, cure: str) -> GametreeError:
     return GametreeError(f"In grades.csv, {problem}. No file was changed. {cure}")
 
 
-def _merge_row(sheet: Sheet, row: Row, entry: Entry) -> None:
-    """`base` is what this copy of the row held when we last saw it. `older` is what else it may
-    hold with nobody typing, if the file that was saved is older than that."""
+def _merge_row(sheet: MarkSheet, row: SheetRow, entry: LedgerEntry) -> None:
+    """Record each cell of the row that was typed. `base` is what this copy of the row held when we
+    last saw it. `older` is what else it may hold with nobody typing, if the file that was saved is
+    older than that."""
     stamp = row.get(STAMP, "")
     if stamp in entry.written:
         base, older = entry.read.get(stamp, entry.written[stamp]), [entry.written[stamp]]
@@ -153,14 +156,17 @@ def _merge_row(sheet: Sheet, row: Row, entry: Entry) -> None:
             _take_cell(sheet, entry, column, base | row, was, digest)
 
 
-def _note_older_copy(sheet: Sheet, entry: Entry, column: str, cell: str) -> None:
-    """The cell may have been typed back, or never changed in this copy. The ledger's stays."""
+def _note_older_copy(sheet: MarkSheet, entry: LedgerEntry, column: str, cell: str) -> None:
+    """Flag a cell that holds an earlier value. The cell may have been typed back, or never changed
+    in this copy. The ledger's stays."""
     now = entry.written[entry.stamp].get(column, "")
     if column not in (*SUMS, "status") and not sheet.same(column, cell, now):
         entry.note(f"two copies of the sheet disagree: {column} was also {cell or 'blank'}")
 
 
-def _take_cell(sheet: Sheet, entry: Entry, column: str, row: Row, was: str, digest: str) -> None:
+def _take_cell(
+    sheet: MarkSheet, entry: LedgerEntry, column: str, row: SheetRow, was: str, digest: str
+) -> None:
     cell, held = row[column], entry.typed.get(column, "")
     if held and not any(sheet.same(column, text, held) for text in (was, cell)):
         lost = held if cell else "blank"
@@ -173,14 +179,15 @@ def _take_cell(sheet: Sheet, entry: Entry, column: str, row: Row, was: str, dige
     entry.type(column, "" if is_ours or _is_a_sum(sheet, row, column) else cell, digest)
 
 
-def _is_a_sum(sheet: Sheet, row: Row, column: str) -> bool:
+def _is_a_sum(sheet: MarkSheet, row: SheetRow, column: str) -> bool:
     """Return whether the cell only adds up the row, by hand or by a formula."""
     sums = sheet.sums(row) if any(map(row.get, sheet.parts)) else {}
     return column == "out_of" or column in sums and sheet.same(column, row[column], sums[column])
 
 
-def _merge_status(entry: Entry, cell: str, was: str, digest: str) -> None:
-    """Deleting a note says that it has been dealt with. Words that are added become a note."""
+def _merge_status(entry: LedgerEntry, cell: str, was: str, digest: str) -> None:
+    """Record an edit of the status. Deleting a note says that it has been dealt with. Words that
+    are added become a note."""
     entry.notes = [note for note in entry.notes if note in cell or note not in was]
     if "resubmitted" in was and "resubmitted" not in cell:
         entry.typed_for = dict.fromkeys(entry.typed, digest)

@@ -12,12 +12,11 @@ from copy import deepcopy
 from html import unescape
 from pathlib import Path
 
-from gametree.teaching.grading.ledger import Entry, Row, Work
+from gametree.teaching.grading.ledger import LedgerEntry, SheetRow, Work
 from gametree.teaching.grading.merge import added_by_hand
-from gametree.teaching.grading.sheet import STAMP, Sheet, checksum, digest_in
-from gametree.teaching.grading.spreadsheets import is_resaved
+from gametree.teaching.grading.sheet import STAMP, MarkSheet, checksum, digest_in
 from gametree.teaching.grading.submissions import Submission
-from gametree.teaching.grading.tables import number
+from gametree.teaching.grading.tables import is_resaved, number
 
 LAST_MARKS = ".results/last-written.json"
 PAGE = re.compile(
@@ -36,7 +35,7 @@ WORKED_OUT_AFRESH = re.compile(
 class OldFolder:
     def __init__(self, out: Path) -> None:
         self.works: dict[str, Work] = {}  # by file
-        self.totals: Row = {}
+        self.totals: SheetRow = {}
         with suppress(ValueError, TypeError, AttributeError):
             for file, marks in json.loads(_text(out / LAST_MARKS)).items():
                 self._work(file).marks = dict(marks)
@@ -52,7 +51,7 @@ class OldFolder:
         for page in sorted(out.glob("feedback/*.html"), key=lambda page: page.stat().st_mtime):
             self._read_page(_text(page))
 
-    def entry(self, sheet: Sheet, row: Row) -> Entry:
+    def entry(self, sheet: MarkSheet, row: SheetRow) -> LedgerEntry:
         """Return the ledger's entry for a row of the sheet."""
         if not (row.get("file") and (row.get("status") or row.get("out_of"))):
             return added_by_hand(sheet, row)
@@ -61,7 +60,7 @@ class OldFolder:
         if row.get(STAMP, "").endswith(checksum(automatic)):
             work.marks = automatic
         stamp = row.get(STAMP) or "release 1.0"
-        entry = Entry(work, stamp=stamp, written={stamp: row})
+        entry = LedgerEntry(work, stamp=stamp, written={stamp: row})
         ours = work.marks | {"student": work.submission.student}
         ours["total"] = self.totals.get(entry.file) or _our_total(sheet, row)
         for column in row.keys() - {STAMP, "score", "out_of", "status", "file"}:
@@ -73,7 +72,7 @@ class OldFolder:
                 entry.note(words)
         return entry
 
-    def _work_of(self, row: Row) -> Work:
+    def _work_of(self, row: SheetRow) -> Work:
         files = [file for file in self.works if is_resaved(row["file"], file)]
         if len(files) > 1:
             students = {file: self.works[file].submission.id for file in files}
@@ -101,7 +100,7 @@ class OldFolder:
         return self.works.setdefault(file, Work(Submission(file)))
 
 
-def is_file_of(entry: Entry, work: Work) -> bool:
+def is_file_of(entry: LedgerEntry, work: Work) -> bool:
     """Return whether this is the file that release 1.0 graded. It kept no digest to tell by."""
     old, new = entry.work.submission, work.submission
     if entry.work.digest or not is_resaved(old.file, new.file):
@@ -110,7 +109,7 @@ def is_file_of(entry: Entry, work: Work) -> bool:
     return is_resaved(old.id, new.id.strip()) and all(answers)
 
 
-def settle(entry: Entry, work: Work) -> None:
+def settle(entry: LedgerEntry, work: Work) -> None:
     """Give an entry that was known only from the sheet its file, and so tell what was typed."""
     shown, entry.work = entry.id, work
     entry.typed_for = dict.fromkeys(entry.typed, work.digest)
@@ -124,7 +123,7 @@ def settle(entry: Entry, work: Work) -> None:
     entry.unsure = []
 
 
-def _our_total(sheet: Sheet, row: Row) -> str:
+def _our_total(sheet: MarkSheet, row: SheetRow) -> str:
     """Return the row's total if we may have written it, before or after marks were typed."""
     mark = {column: number(row.get(column, "")) or 0 for column in sheet.marks}
     written = sum(mark[part] for part in sheet.parts if part not in sheet.automatic)

@@ -10,10 +10,16 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import gametree
-from gametree.teaching.cell_code import compiled, parse, statements, syntax_fault
-from gametree.teaching.grading.history import History, Names, differing
-from gametree.teaching.grading.verdicts import Verdict, verdict_on, with_the_key
-from gametree.teaching.name_use import names_read, names_set
+from gametree.teaching.cell_code import (
+    compiled,
+    names_read,
+    names_set,
+    parse,
+    statements,
+    syntax_fault,
+)
+from gametree.teaching.grading.history import NameHistory, Names, differing
+from gametree.teaching.grading.verdicts import PartResult, verdict_on, with_the_key
 from gametree.tracing.wording import listed, shortened
 from gametree.tutor.by_hand.marking import OUT_OF
 
@@ -21,7 +27,7 @@ BUILTINS = set(vars(builtins))
 MISSING_FROM_LIBRARY = re.compile(r"module \S+ has no attribute|cannot import name|No module named")
 
 
-class Fault(NamedTuple):
+class FailedCode(NamedTuple):
     """Code that failed, or that was not run."""
 
     names: set[str]  # what it might have defined
@@ -29,9 +35,9 @@ class Fault(NamedTuple):
     flag: str = ""  # a syntax error has been flagged already, on reading the notebook
 
 
-class Outcome(NamedTuple):
+class TestRun(NamedTuple):
     reading: Names
-    verdict: Verdict
+    verdict: PartResult
     made: list[object]  # the values of the test's own variables
 
     @property
@@ -47,10 +53,10 @@ class NotebookRun:
         self.job, self.announce = job, announce
         self.given: Names = {"STUDENT_ID": job["id"], "display": lambda *_, **__: None}
         self.own: Names = {}  # the globals of the student's functions
-        self.history = History(self.own, job["by_hand"])
+        self.history = NameHistory(self.own, job["by_hand"])
         self.tested_at = defaultdict(lambda: max(job["cell_numbers"], default=0), job["tested_at"])
         self.points = defaultdict(lambda: OUT_OF, job["points"])
-        self.faults: list[Fault] = []
+        self.faults: list[FailedCode] = []
         self.lazy_annotations = False
 
     def run_cells(self) -> None:
@@ -60,19 +66,20 @@ class NotebookRun:
         self.own |= self.given | {"__name__": "__main__"}
         for index, source in enumerate(job["blanks"]):
             self._run_cell(f"blank {index}", source, self.own)
-        self.history = History(self.own, job["by_hand"])
+        self.history = NameHistory(self.own, job["by_hand"])
         self.faults = [_defined_in_text(*place) for place in job["defined_in_text"].items()]
         for number, source in zip(job["cell_numbers"], job["code"], strict=True):
             self._run_cell(f"cell {number}", source, self.own, number)
         vars(gametree).update(pristine)
 
-    def test(self, part: str, source: str) -> Verdict:
-        """Marks are lost without a flag only if no reading of the notebook would earn more."""
+    def test(self, part: str, source: str) -> PartResult:
+        """Return the result of one part's test. Marks are lost without a flag only if no reading of
+        the notebook would earn more."""
         test = parse(source).body
         answers = self._answers_in(test)
-        needed, tried = self.history.needed_by(answers), list[Outcome]()
+        needed, tried = self.history.needed_by(answers), list[TestRun]()
 
-        def outcome_of(reading: Names) -> Outcome:
+        def outcome_of(reading: Names) -> TestRun:
             for outcome in tried:
                 if outcome.share == 1 or not differing(needed, outcome.reading, reading):
                     return outcome
@@ -96,11 +103,11 @@ class NotebookRun:
         return with_the_key(verdict, marked.made) | ({"flags": flags} if flags else {})
 
     def _run_cell(self, cell: str, source: str, names: Names, number: int = 0) -> None:
-        """A statement at a time, so that a bad one takes no good one with it."""
+        """Run a cell a statement at a time, so that one that fails does not stop the others."""
         if fault := syntax_fault(source):
             words = set(re.findall(r"(?<![\w.])\w+", source))
             what = f"Python found a syntax error in {_place(cell, source, fault.line, fault.what)}"
-            self.faults.append(Fault(words, what))
+            self.faults.append(FailedCode(words, what))
         filename = _remember(source, f"<{cell}>")
         for index, statement in enumerate(statements(source)):
             if (step := f"{cell}, statement {index}") in self.job["skip"]:
@@ -110,36 +117,40 @@ class NotebookRun:
             if error and not isinstance(error, SyntaxError):
                 what = _place(cell, source, statement.lineno, f"{type(error).__name__}: {error}")
                 flag = f"{type(error).__name__} in {cell}, line {statement.lineno}"
-                self.faults.append(Fault(names_set(statement), f"Python stopped in {what}", flag))
+                self.faults.append(
+                    FailedCode(names_set(statement), f"Python stopped in {what}", flag)
+                )
             match statement:
                 case ast.ImportFrom("__future__", features):
                     self.lazy_annotations |= any(f.name == "annotations" for f in features)
 
     def _answers_in(self, test: list[ast.stmt]) -> set[str]:
-        """The student's names that a test uses."""
+        """Return the student's names that a test uses."""
         read = set[str]().union(*map(names_read, test))
         blanks = self.history.start.keys() - self.given.keys()
         return read & blanks | read.difference(BUILTINS, self.given, *map(names_set, test))
 
     def _run_test(
         self, part: str, test: list[ast.stmt], answers: set[str], reading: Names
-    ) -> Outcome:
-        """Python's names and the assignment's mean to a test what they always do."""
+    ) -> TestRun:
+        """Run a test with one reading of the notebook. Python's names and the assignment's mean to
+        a test what they always do."""
         self.own.clear()  # in place, for the student's functions
         self.own.update(reading)
         seen = {name: reading[name] for name in reading.keys() - (BUILTINS - answers)} | self.given
         error = self._attempt(part, test, "<test>", seen)
         made = [value for name, value in seen.items() if value is not reading.get(name)]
-        return Outcome(reading, verdict_on(error, self.points[part]), made)
+        return TestRun(reading, verdict_on(error, self.points[part]), made)
 
-    def _faults_behind(self, answers: set[str]) -> list[Fault]:
+    def _faults_behind(self, answers: set[str]) -> list[FailedCode]:
         suspects = answers | self.history.needed_by(answers).difference(BUILTINS, self.given)
         return [fault for fault in self.faults if fault.names & suspects][:3]
 
     def _causes(
-        self, part: str, answers: set[str], faults: list[Fault], verdict: Verdict
+        self, part: str, answers: set[str], faults: list[FailedCode], verdict: PartResult
     ) -> Iterator[str]:
-        """Flags for what may have cost the part its marks, where no other reading can tell."""
+        """Yield flags for what may have cost the part its marks, where no other reading can
+        tell."""
         yield from (fault.flag for fault in faults if fault.flag)
         ours = (BUILTINS | self.given.keys()) - {"display", "STUDENT_ID"}
         if hidden := self.history.hidden_when_used(answers, ours):
@@ -149,8 +160,11 @@ class NotebookRun:
         if self.job["newer_python"] and MISSING_FROM_LIBRARY.search(f"{verdict} {faults}"):
             yield f"something is missing from a module ({self.job['newer_python']})"
 
-    def _reworded(self, verdict: Verdict, answers: set[str], faults: list[Fault]) -> Verdict:
-        """A test that ran on our own blanks says nothing of the student, so say why it did."""
+    def _reworded(
+        self, verdict: PartResult, answers: set[str], faults: list[FailedCode]
+    ) -> PartResult:
+        """Return the result, with the reason if the answer was never defined. A test that ran on
+        our own blanks says nothing of the student, so say why it did."""
         messages = "\n".join(fault.message for fault in faults)
         unwritten = {name for name in answers if not self.history.changes(name)}
         if any(fault.names & unwritten for fault in faults):
@@ -178,9 +192,9 @@ class NotebookRun:
         return None
 
 
-def _defined_in_text(name: str, cell: int) -> Fault:
+def _defined_in_text(name: str, cell: int) -> FailedCode:
     message = f"Cell {cell} defines {name}, but it is a text cell, so it was not run."
-    return Fault({name}, message, f"cell {cell} is Markdown or raw, so its code was not run")
+    return FailedCode({name}, message, f"cell {cell} is Markdown or raw, so its code was not run")
 
 
 def _place(cell: str, source: str, line: int | None, what: str) -> str:
@@ -192,6 +206,6 @@ def _place(cell: str, source: str, line: int | None, what: str) -> str:
 
 
 def _remember(source: str, filename: str) -> str:
-    """So that feedback can quote the student's line."""
+    """Store the source under this file name, so that feedback can quote the student's line."""
     linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
     return filename

@@ -61,7 +61,8 @@ def owner_of(file: str, id: str, roster: Roster | None) -> Owner:
 
 
 def sender_of(file: str, roster: Roster | None) -> Sender:
-    """The first number in a name counts, since the student chose the rest of it."""
+    """Return what a platform's name for this file says. The first number in a name counts, since
+    the student chose the rest of it."""
     if moodle := MOODLE_FILE.search(file):
         name, number = moodle[1], moodle[2] or moodle[1]
         if not roster or roster.is_canvas:

@@ -1,18 +1,24 @@
-"""`gametree release`: the students' copies, made from the sources."""
+"""`gametree release`: the students' copies, made from the sources. It first grades the model answer
+and the blank copy, to see that the tests tell them apart."""
 
 import argparse
 import json
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from gametree.errors import GametreeError
 from gametree.teaching.files import replace_file
 from gametree.teaching.grading.assignments import Assignment, names_in
-from gametree.teaching.grading.trial_run import faults_in
+from gametree.teaching.grading.notebooks import NotebookCell, SubmittedFile
+from gametree.teaching.grading.running import Result, Runner
+from gametree.teaching.grading.submissions import read_submission
 
 WORKED_ON = re.compile(r'"STUDENT_ID = (\\"|\')(?!\1)')
+SECONDS = 60  # more than `grade` gives by default, since its --seconds may allow a slow test
 
 
 def add_to(commands: Any) -> None:
@@ -52,3 +58,51 @@ def run(given: argparse.Namespace) -> None:
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
         print(f"Wrote {target}")
+
+
+def faults_in(assignments: list[Assignment]) -> list[str]:
+    with TemporaryDirectory() as store, ThreadPoolExecutor(2) as pool:
+        runners = [Runner(assignment, SECONDS, Path(store)) for assignment in assignments]
+        try:
+            trials = [
+                pool.submit(trial, runner)
+                for runner in runners
+                for trial in (_model_faults, _blank_faults)
+            ]
+            return [fault for trial in trials for fault in trial.result()]
+        finally:
+            for runner in runners:  # so that Ctrl+C does not wait for them
+                runner.stopping.set()
+
+
+def _result(runner: Runner, cells: list[NotebookCell]) -> Result:
+    result = runner.result(read_submission(SubmittedFile("trial", cells), runner.assignment))
+    if result.unfinished:
+        raise GametreeError(f"{runner.assignment.path} was not tried: {'; '.join(result.flags)}.")
+    return result
+
+
+def _model_faults(runner: Runner) -> list[str]:
+    assignment = runner.assignment
+    result = _result(runner, assignment.solved)
+    faults = []
+    for part in assignment.parts:
+        verdict = result.parts.get(part.name, {"share": 0, "text": "It could not be run."})
+        if not part.written and verdict["share"] < 1:
+            faults.append(
+                f"{assignment.path}: the model answer misses full marks in {part.name!r}. "
+                f"Correct the answer or its test. {verdict['text']}"
+            )
+    return faults
+
+
+def _blank_faults(runner: Runner) -> list[str]:
+    assignment = runner.assignment
+    result = _result(runner, assignment.blank)
+    return [
+        f"{assignment.path}: the blank copy earns {earned:g} of {part.points:g} in {part.name!r}. "
+        "Put the answer between solution markers, and give the test an assert that a blank answer "
+        "fails. (### AUTOTEST lines are not run.)"
+        for part in assignment.parts
+        if (earned := result.parts.get(part.name, {}).get("share", 0) * part.points)
+    ]

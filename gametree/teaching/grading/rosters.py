@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from gametree.errors import GametreeError
-from gametree.teaching.grading.tables import Table, number, read_table
+from gametree.teaching.grading.tables import CsvTable, number, read_table
 
 PARTICIPANT = re.compile(r"[^\W\d][^\d,;\t]*(\d+)")  # "Participant 5512", in any language
 # In any language, lateness is a length of time. An extension has a date in its place.
@@ -69,7 +69,8 @@ class Roster:
 
     @cached_property
     def grade_at(self) -> int:
-        """Moodle translates its headers, but the grade is always just before its maximum."""
+        """Return the index of the grade's column. Moodle translates its headers, but the grade is
+        always just before its maximum."""
         for place in reversed(range(1, len(self.names) - 1)):
             rows = [line for line in self.lines[1:] if _is_participant(line)]
             grades, maxima = ({line[at].strip() for line in rows} for at in (place, place + 1))
@@ -116,7 +117,7 @@ def read_roster(path: Path) -> Roster:
     return roster
 
 
-def _from_header(table: Table) -> Roster | None:
+def _from_header(table: CsvTable) -> Roster | None:
     starts = [at for at, line in enumerate(table.lines) if _is_canvas_header(line)]
     starts += [at - 1 for at, line in enumerate(table.lines) if at and _is_participant(line)]
     if not starts or _is_participant(table.lines[starts[0]]):
@@ -125,7 +126,7 @@ def _from_header(table: Table) -> Roster | None:
 
 
 def plain_id(id: str) -> str:
-    """A roster that has been through Excel has lost its leading zeros."""
+    """Return the ID without its case or its leading zeros, which Excel drops from a roster."""
     id = id.strip().casefold()
     return id.lstrip("0") or id if id.isdecimal() else id
 

@@ -22,7 +22,7 @@ from gametree.teaching.grading.supervisor import (
     Supervisor,
     Worker,
 )
-from gametree.teaching.grading.verdicts import Verdict
+from gametree.teaching.grading.verdicts import PartResult
 
 MOST_RESTARTS = 12
 STEPS = 10  # all the cells, or all the runs of one test, get the time of this many statements
@@ -37,7 +37,7 @@ UNFINISHED = "The grading of this could not be finished."
 
 @dataclass
 class Result:
-    parts: dict[str, Verdict] = field(default_factory=dict)
+    parts: dict[str, PartResult] = field(default_factory=dict)
     flags: list[str] = field(default_factory=list)
     unfinished: bool = False  # the machine may be at fault, so the marks cannot be trusted
 
@@ -83,7 +83,8 @@ class Runner:
         return [result.result() for result in results]
 
     def result(self, submission: Submission) -> Result:
-        """Each result is stored as it comes, so that a second run repeats nothing."""
+        """Return the submission's result. Each result is stored as it comes, so that a second run
+        repeats nothing."""
         if not submission.gradable:
             return Result()
         job = self.supervisor.job(submission)
@@ -99,7 +100,8 @@ class Runner:
         return result
 
     def _run(self, job: dict[str, Any]) -> Result:
-        """A statement or test that ends its worker is left out, and a new worker does the rest."""
+        """Grade one notebook. A statement or test that ends its worker is left out, and a new
+        worker does the rest."""
         result, skip, faulted = Result(), list[str](), set[str]()
         for _ in range(MOST_RESTARTS):
             with closing(Worker(self.supervisor)) as worker:
@@ -152,8 +154,9 @@ def _flag_outside_causes(worker: Worker, reply: dict[str, Any], result: Result) 
         result.flag(f"refused: {denied[1]}")
 
 
-def _checked(verdict: Any) -> Verdict:
-    """The verdict that a worker sent, if the sheet and the pages can safely be made from it."""
+def _checked(verdict: Any) -> PartResult:
+    """Return the verdict that a worker sent, if the sheet and the pages can safely be made from
+    it."""
     match verdict:
         case {"share": int(share) | float(share), "text": str(), **rest} if 0 <= share <= 1:
             if all(_is_well_formed(name, value) for name, value in rest.items()):
@@ -174,6 +177,7 @@ def _is_well_formed(name: object, value: Any) -> bool:
 
 @cache
 def _code_digest() -> str:
-    """The version number is not enough, as the code changes between releases."""
+    """Return a hash of gametree's code. The version number is not enough, as the code changes
+    between releases."""
     files = sorted(Path(__file__).parents[2].rglob("*.py"))
     return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -23,7 +23,7 @@ IMPORTABLE = ("*/__init__.py", "*.py", "*.pyd", "*.so", "*.so.*", "*.dist-info",
 
 @cache
 def landlock_version() -> int:
-    """The version of Landlock that this kernel has, or 0."""
+    """Return the version of Landlock that this kernel has, or 0."""
     if sys.platform == "linux" and find_spec("py_landlock"):
         import py_landlock
 
@@ -33,7 +33,7 @@ def landlock_version() -> int:
 
 
 def enter_sandbox(scratch: Path, private: list[Path], landlock: bool) -> Rules:
-    """Confines this process for good. `private` stays unreadable, even inside a library."""
+    """Confine this process for good. `private` stays unreadable, even inside a library."""
     os.chdir(scratch)
     os.environ.clear()
     os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], str(scratch)))
@@ -57,7 +57,7 @@ def enter_sandbox(scratch: Path, private: list[Path], landlock: bool) -> Rules:
 
 
 def _allowed(private: list[Path], scratch: Path) -> tuple[frozenset[Path], frozenset[Path]]:
-    """The libraries, less all that is private, and the folders that `import` must list."""
+    """Return the libraries, less all that is private, and the folders that `import` must list."""
     installed, added = libraries()
     searched = _existing(filter(os.path.isdir, sys.path))
     courses = (folder / "gametree/course" for folder in {PACKAGE.parent, *searched})
@@ -67,7 +67,8 @@ def _allowed(private: list[Path], scratch: Path) -> tuple[frozenset[Path], froze
     divided = {folder for path in hidden for folder in path.parents}
 
     def allowed(path: Path) -> Iterator[Path]:
-        """Landlock can only allow, so a folder with a secret is allowed a child at a time."""
+        """Yield the path. Landlock can only allow, so a folder with a secret is allowed a child at
+        a time."""
         if path not in hidden and not path.is_symlink():
             yield path
             for child in path.iterdir() if path in divided else ():
@@ -79,10 +80,10 @@ def _allowed(private: list[Path], scratch: Path) -> tuple[frozenset[Path], froze
 
 @cache
 def libraries() -> tuple[set[Path], set[Path]]:
-    """The folders that hold only libraries, and the modules that Python finds in other folders.
+    """Return the folders that hold only libraries, and the modules that Python finds in other
+    folders.
 
-    Another folder on the path, such as a checkout, may hold anything beside its modules.
-    """
+    Another folder on the path, such as a checkout, may hold anything beside its modules."""
     from matplotlib.font_manager import fontManager
 
     sites = [*site.getsitepackages(), site.getusersitepackages()]
@@ -99,7 +100,8 @@ def libraries() -> tuple[set[Path], set[Path]]:
 
 
 def _editable_packages(sites: list[str]) -> Iterator[str]:
-    """setuptools finds an editable package without putting its folder on the path."""
+    """Yield the editable packages that setuptools finds without putting their folders on the
+    path."""
     for record in (file for folder in sites for file in Path(folder).glob("*/direct_url.json")):
         with suppress(OSError, ImportError, ValueError):
             for spec in map(find_spec, record.with_name("top_level.txt").read_text().split()):
@@ -112,7 +114,8 @@ def _existing(paths: Iterable[str | Path]) -> set[Path]:
 
 
 def _apply_landlock(readable: frozenset[Path], listable: frozenset[Path], scratch: Path) -> None:
-    """What no rule allows is refused, as far as this kernel can: programs, TCP and signals too."""
+    """Have the kernel enforce the rules. What no rule allows is refused, as far as this kernel can:
+    programs, TCP and signals too."""
     from py_landlock import AccessFs, Landlock
 
     read, folders = AccessFs.READ_FILE, set(filter(Path.is_dir, readable))

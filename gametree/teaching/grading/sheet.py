@@ -8,12 +8,12 @@ from pathlib import Path
 
 from gametree.errors import GametreeError
 from gametree.teaching.grading.assignments import Assignment
-from gametree.teaching.grading.ledger import Entry, Row
-from gametree.teaching.grading.spreadsheets import is_resaved
+from gametree.teaching.grading.ledger import LedgerEntry, SheetRow
 from gametree.teaching.grading.tables import (
-    Table,
+    CsvTable,
     as_cell,
     escape_formula,
+    is_resaved,
     number,
     read_table,
     restored,
@@ -25,10 +25,10 @@ STUDENTS_TEXT = ("student", "status", "file")
 
 
 @dataclass
-class Sheet:
+class MarkSheet:
     assignment: Assignment
     header: list[str] = field(default_factory=list)
-    rows: list[Row] = field(default_factory=list)
+    rows: list[SheetRow] = field(default_factory=list)
     delimiter: str = ","  # the one that this Excel chose, as it is the one that it can open
 
     @property
@@ -41,7 +41,7 @@ class Sheet:
 
     @property
     def fixed(self) -> list[str]:
-        """Scripts and formulas rely on the places of these."""
+        """Return the columns that come first. Scripts and formulas rely on their order."""
         return ["student", "score", "out_of", "status", "file", *self.parts, "total"]
 
     @property
@@ -53,7 +53,8 @@ class Sheet:
         return [*self.parts, "score", "out_of", "total", "adjustment"]
 
     def is_header(self, line: list[str]) -> bool:
-        """A script may keep only the columns that it knows."""
+        """Return whether the line is the header. A script may keep only the columns that it
+        knows."""
         known = {name.strip().casefold() for name in line} & set(map(str.casefold, self.ours))
         return STAMP in known or "student" in known and len(known) > 1
 
@@ -62,7 +63,7 @@ class Sheet:
             return number(cell) == number(original)
         return is_resaved(cell, original)
 
-    def sums(self, row: Row) -> Row:
+    def sums(self, row: SheetRow) -> SheetRow:
         """Return the score and the total that the row's marks add up to."""
         mark = {column: number(row.get(column, "")) or 0 for column in self.marks}
         return {
@@ -70,11 +71,11 @@ class Sheet:
             "total": as_cell(sum(mark[column] for column in [*self.parts, "adjustment"])),
         }
 
-    def save(self, rows: list[Row], path: Path) -> None:
+    def save(self, rows: list[SheetRow], path: Path) -> None:
         added = [name for row in rows for name in row if name not in self.ours]
         columns = list(dict.fromkeys([*self.fixed, *self.header, *self.ours, *added]))
         lines = [[self._spelled(name, row.get(name, "")) for name in columns] for row in rows]
-        Table([columns, *lines], self.delimiter).save(path)
+        CsvTable([columns, *lines], self.delimiter).save(path)
 
     def _spelled(self, column: str, cell: str) -> str:
         if column in self.marks and number(cell) is not None:
@@ -82,8 +83,8 @@ class Sheet:
         return escape_formula(cell) if column in STUDENTS_TEXT else cell
 
 
-def read_sheet(path: Path, assignment: Assignment) -> Sheet:
-    sheet = Sheet(assignment)
+def read_sheet(path: Path, assignment: Assignment) -> MarkSheet:
+    sheet = MarkSheet(assignment)
     if not path.exists() or not path.stat().st_size:
         return sheet
     table = read_table(path, sheet.is_header)
@@ -103,26 +104,26 @@ def read_sheet(path: Path, assignment: Assignment) -> Sheet:
     return sheet
 
 
-def stamp(assignment: str, entry: Entry, row: Row, place: int) -> str:
-    """Names the file that was graded, this state of the row, and our own marks. No spreadsheet
-    takes it for a number or a date."""
+def stamp(assignment: str, entry: LedgerEntry, row: SheetRow, place: int) -> str:
+    """Return a stamp that names the graded file, this state of the row, and our own marks. No
+    spreadsheet takes it for a number or a date."""
     state = sha256(json.dumps([entry.stamp, row, place]).encode()).hexdigest()[:8]
     return f"{assignment}#{entry.work.digest}-{state}{checksum(entry.work.marks)}"
 
 
-def checksum(marks: Row) -> str:
-    """With the ledger lost, it still tells that none of our marks was overruled."""
+def checksum(marks: SheetRow) -> str:
+    """Return a hash of our marks. If the ledger is lost, it still shows that none was overruled."""
     amounts = {part: number(mark) for part, mark in marks.items()}
     return sha256(json.dumps(amounts, sort_keys=True).encode()).hexdigest()[:4]
 
 
-def digest_in(row: Row) -> str:
+def digest_in(row: SheetRow) -> str:
     found = STAMPED.fullmatch(row.get(STAMP, ""))
     return found["digest"] if found else ""
 
 
 def _names(lines: list[list[str]], fixed: list[str]) -> list[str]:
-    """A different name for each column, up to the last that holds anything."""
+    """Return a different name for each column, up to the last that holds anything."""
     used = [place for line in lines for place, cell in enumerate(line) if cell.strip()]
     given = [restored(name.strip()) for name in lines[0][: max(used) + 1]]
     spelling = {name.casefold(): name for name in [*fixed, "adjustment", STAMP]}
@@ -134,7 +135,7 @@ def _names(lines: list[list[str]], fixed: list[str]) -> list[str]:
     return names
 
 
-def _refuse_if_shifted(path: Path, row: Row) -> None:
+def _refuse_if_shifted(path: Path, row: SheetRow) -> None:
     if any(STAMPED.fullmatch(cell) for cell in row.values()):
         raise GametreeError(
             f"In {path}, the row of {row.get('student')!r} has its cells in the wrong columns. "

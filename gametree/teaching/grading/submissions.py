@@ -10,9 +10,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from gametree.teaching.cell_code import statements, syntax_fault
-from gametree.teaching.grading.assignments import Assignment, Part, rules_of
-from gametree.teaching.grading.collecting import Upload
-from gametree.teaching.grading.notebooks import Cell, literal_assignments
+from gametree.teaching.grading.assignments import Assignment, GradedPart, rules_of
+from gametree.teaching.grading.notebooks import NotebookCell, SubmittedFile, literal_assignments
 from gametree.teaching.typed_answers import computed_after
 
 DEFINITION = re.compile(r"^(?:def +|class +|(?:from \S+ +)?import +|(?=\w+ *=))(\w+)", re.MULTILINE)
@@ -36,7 +35,7 @@ class Submission:
     newer_python: str = ""  # both versions, if the student's Python is newer than the grader's
 
     def job(self) -> dict[str, Any]:
-        """The submission's part of the worker's job."""
+        """Return the submission's part of the worker's job."""
         unused = "file", "gradable", "flags", "written"
         return {name: value for name, value in vars(self).items() if name not in unused}
 
@@ -45,7 +44,7 @@ class Submission:
         return self.id.strip() or PurePosixPath(self.file).name.removesuffix(".ipynb")
 
 
-def read_submission(upload: Upload, assignment: Assignment) -> Submission:
+def read_submission(upload: SubmittedFile, assignment: Assignment) -> Submission:
     if upload.fault:
         return Submission(upload.file, flags=[f"unreadable file: {upload.fault}"])
     cells = upload.cells
@@ -72,9 +71,9 @@ def read_submission(upload: Upload, assignment: Assignment) -> Submission:
     return submission
 
 
-def _is_own(cell: Cell, assignment: Assignment) -> bool:
-    """Whether it is the student's work. A read-only cell is not, even if it was edited or is from
-    an older copy, except that a written answer may have been typed into the text around it."""
+def _is_own(cell: NotebookCell, assignment: Assignment) -> bool:
+    """Return whether it is the student's work. A read-only cell is not, even if it was edited or is
+    from an older copy, except that a written answer may have been typed into the text around it."""
     if cell.source in assignment.read_only or cell.source in assignment.stubs or rules_of([cell]):
         return False
     id = assignment.id_of(cell)
@@ -98,8 +97,8 @@ def _id_flags(ids: list[str]) -> Iterator[str]:
         yield "STUDENT_ID is given different values: the last one counts"
 
 
-def _copy_flags(cells: list[Cell], assignment: Assignment) -> Iterator[str]:
-    """What shows that it is not a copy of this assignment as it now stands."""
+def _copy_flags(cells: list[NotebookCell], assignment: Assignment) -> Iterator[str]:
+    """Yield what shows that it is not a copy of this assignment as it now stands."""
     rules, expected = rules_of(cells), rules_of(assignment.blank)
     if rules and expected and rules[0] != expected[0]:
         yield f"another assignment: {rules[0]}"
@@ -109,8 +108,8 @@ def _copy_flags(cells: list[Cell], assignment: Assignment) -> Iterator[str]:
         yield "another version: the rules cell differs"
 
 
-def _is_ours(cell: Cell, assignment: Assignment) -> bool:
-    """Whether it is a graded cell of this assignment, or the cell before one."""
+def _is_ours(cell: NotebookCell, assignment: Assignment) -> bool:
+    """Return whether it is a graded cell of this assignment, or the cell before one."""
     return any(
         cell.id == part.name or cell.source == part.prompt.source for part in assignment.parts
     )
@@ -139,8 +138,9 @@ def _computed_flags(code: dict[int, str], assignment: Assignment) -> list[str]:
     return [f"{name} is computed by code in cell {n}" for name, n in sorted(first_cells.items())]
 
 
-def _defined_in_text(own: dict[int, Cell], assignment: Assignment) -> dict[str, int]:
-    """A written answer is left out, since it may quote code."""
+def _defined_in_text(own: dict[int, NotebookCell], assignment: Assignment) -> dict[str, int]:
+    """Return the names that text cells seem to define, each with its cell. A written answer is left
+    out, since it may quote code."""
     written = {part.name for part in assignment.parts if part.written}
     text = {
         n: cell.source for n, cell in own.items() if not cell.is_code and cell.id not in written
@@ -148,15 +148,16 @@ def _defined_in_text(own: dict[int, Cell], assignment: Assignment) -> dict[str, 
     return {name: number for number, source in text.items() for name in DEFINITION.findall(source)}
 
 
-def _tested_at(part: Part, cells: list[Cell], assignment: Assignment) -> int:
-    """The number of the part's test cell, or of its answer cell if that comes later."""
+def _tested_at(part: GradedPart, cells: list[NotebookCell], assignment: Assignment) -> int:
+    """Return the number of the part's test cell, or of its answer cell if that comes later."""
     ids = part.name, part.answer_cell
     numbers = (number for number, cell in enumerate(cells, 1) if assignment.id_of(cell) in ids)
     return max(numbers, default=len(cells))
 
 
-def _written(part: Part, cells: list[Cell], own: list[Cell]) -> str:
-    """The answer's own cell and those added after the question. Failing that, all added prose."""
+def _written(part: GradedPart, cells: list[NotebookCell], own: list[NotebookCell]) -> str:
+    """Return the answer's own cell and those added after the question. Failing that, all added
+    prose."""
     answer, after_prompt = [], False
     for cell in cells:
         if cell in own and (cell.id == part.name or after_prompt and not cell.is_code):

@@ -65,7 +65,7 @@ class Supervisor:
         self.private = [path.resolve() for path in (*roots, *filter(Path.is_symlink, below))]
 
     def job(self, submission: Submission) -> Message:
-        """What a worker needs to run the cells. It holds no test."""
+        """Return what a worker needs to run the cells. It holds no test."""
         assignment = self.assignment
         return submission.job() | {"given": assignment.given, "blanks": assignment.blank_answers}
 
@@ -100,8 +100,8 @@ class Worker:
             raise MachineFault(f"Python could not start ({error})") from None
 
     def ask(self, request: str, *arguments: Any, seconds: float = 0, steps: int = 1) -> Message:
-        """The reply. Each step that is announced gets `seconds` of CPU time, but all of them
-        together get no more than `steps` times that."""
+        """Send a request, and return the reply. Each step that is announced gets `seconds` of CPU
+        time, but all of them together get no more than `steps` times that."""
         self.requests.put(pickle.dumps((token := secrets.token_hex(), request, arguments)))
         wall = WALL_FACTOR * seconds + WALL_EXTRA if self.process else STARTING_SECONDS
         began = step_began = self._clocks()
@@ -122,7 +122,8 @@ class Worker:
         return 0
 
     def machine_error(self, reply: Message) -> str:
-        """A fault of the machine that may have caused the failure that this reply tells of."""
+        """Return a fault of the machine that may have caused the failure that this reply tells
+        of."""
         if found := MACHINE_ERROR.search(str(reply)):
             return found[0]
         with suppress(OSError):
@@ -139,13 +140,15 @@ class Worker:
                     pass
 
     def _clocks(self) -> tuple[float, float]:
-        """The CPU time and the wall-clock time, less any pause of the grader, as by Ctrl+Z."""
+        """Return the CPU time and the wall-clock time, less any pause of the grader, as by
+        Ctrl+Z."""
         last, self.looked = self.looked, monotonic()
         self.wall_seconds += min(self.looked - last, 1)
         return self.cpu_seconds(), self.wall_seconds
 
     def _next_message(self) -> Message:
-        """The next line that is a JSON object, or {} if none comes soon. Raises if it ended."""
+        """Return the next line that is a JSON object, or {} if none comes soon. Raises if it
+        ended."""
         if self.supervisor.stopping.is_set():
             raise KeyboardInterrupt
         message = self._parsed_line()
@@ -197,7 +200,7 @@ class Worker:
 
 @cache
 def _has_landlock() -> bool:
-    """Says once what this system cannot enforce."""
+    """Return whether this system has Landlock, and say so once if it does not."""
     if sys.platform == "linux" and not find_spec("py_landlock"):
         raise GametreeError("This needs py-landlock. Run: python -m pip install py-landlock")
     if not landlock_version():

@@ -12,16 +12,16 @@ from gametree.discarded_output import DiscardedOutput
 from gametree.errors import GametreeError
 from gametree.games.protocol import Game
 from gametree.teaching.files import replace_file
-from gametree.teaching.grading.arguments import add_class_arguments
+from gametree.teaching.flags import add_class_arguments
 from gametree.teaching.grading.assignments import Assignment
-from gametree.teaching.grading.collecting import collect
 from gametree.teaching.grading.entrants import Entrant
 from gametree.teaching.grading.heats import ONE_IN, Group, play_rounds
 from gametree.teaching.grading.ledger import Work
+from gametree.teaching.grading.notebooks import collect
 from gametree.teaching.grading.owners import by_owner
 from gametree.teaching.grading.rosters import read_roster
 from gametree.teaching.grading.submissions import read_submission
-from gametree.teaching.grading.tables import Table, escape_formula
+from gametree.teaching.grading.tables import CsvTable, escape_formula
 from gametree.views.cross_table import Tournament, round_robin
 from gametree.views.templating import render
 
@@ -58,13 +58,14 @@ def run(given: argparse.Namespace) -> None:
     rounds = play_rounds(entrants, partial(_play, entrants, game, given), given.group, given.seed)
     groups = [group for heats in reversed(list(rounds)) for group in heats]
     _write_pages(assignment.name, groups, given.out)
-    Table([COLUMNS, *_standings(groups, files)]).save(given.out / "standings.csv")
+    CsvTable([COLUMNS, *_standings(groups, files)]).save(given.out / "standings.csv")
     print(*(group.tie_break for group in groups if group.tied), groups[0].table, sep="\n")
     print(f"Wrote index.html, games/ and standings.csv in {given.out}")
 
 
 def _game_of(assignment: Assignment) -> Game:
-    """The read-only cells are the instructor's own code, so they may run here."""
+    """Return the assignment's game. The read-only cells are the instructor's own code, so they may
+    run here."""
     names: dict[str, Any] = {"STUDENT_ID": ""}
     if any("def entrant(" in source for source in assignment.given):
         with redirect_stdout(DiscardedOutput()):

@@ -7,7 +7,7 @@ from gametree.errors import GametreeError, suggestion
 from gametree.teaching.grading.assignments import Assignment
 from gametree.teaching.grading.gradebook import Graded
 from gametree.teaching.grading.rosters import Person, Roster
-from gametree.teaching.grading.tables import Table, as_cell, escape_formula, number
+from gametree.teaching.grading.tables import CsvTable, as_cell, escape_formula, number
 
 TEST_STUDENT = ("Student, Test", "Test Student")  # Canvas adds it for "Student View"
 MOODLE_DATE = re.compile(r"-|(?=.*\d{4})(?=.*\d[:.]\d\d).{,60}")
@@ -20,7 +20,8 @@ In Moodle, in this order:
 
 
 def choose_column(roster: Roster, name: str, wanted: str | None) -> None:
-    """Canvas heads an assignment "Title (12345)", and makes a new one for any other header."""
+    """Choose the column to fill in. Canvas heads an assignment "Title (12345)", and makes a new one
+    for any other header."""
     if not roster.is_canvas:
         if wanted:
             raise GametreeError("--column is for Canvas. Moodle's worksheet has one grade column.")
@@ -69,7 +70,7 @@ def write_upload(
             kept.append(line)
         for remark in said if person.name not in TEST_STUDENT else ():
             remarks.setdefault(remark, []).append(person.name)
-    Table([_escape_formulas(line) for line in kept], roster.delimiter).save(out / "upload.csv")
+    CsvTable([_escape_formulas(line) for line in kept], roster.delimiter).save(out / "upload.csv")
     if unmatched := [g.entry.file or g.row["student"] for g in graded if not g.owner.people]:
         remarks["Unmatched, so left out of upload.csv"] = unmatched
     report = [f"{remark} ({len(names)}): {'; '.join(names)}" for remark, names in remarks.items()]
@@ -148,7 +149,7 @@ def _faulty(graded: Graded) -> list[str]:
 
 
 def _escape_formulas(line: list[str]) -> list[str]:
-    """Moodle writes "-" for no date."""
+    """Return the line, made safe to open in a spreadsheet. Moodle writes "-" for no date."""
     return [
         cell if cell == "-" or number(cell) is not None else escape_formula(cell) for cell in line
     ]

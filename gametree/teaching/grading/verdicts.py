@@ -12,12 +12,13 @@ from gametree.tutor.by_code.reports import Report
 from gametree.tutor.by_hand.marking import Marking, is_blank, spelling
 from gametree.views.pictures.drawing import draw
 
-Verdict = dict[str, Any]  # share and text; perhaps mistake, html, also, trace, flags
+PartResult = dict[str, Any]  # share and text; perhaps mistake, html, also, trace, flags
 NOTHING = "—"
 
 
-def verdict_on(error: BaseException | None, points: float) -> Verdict:
-    """A test ends `assert result.passed, result`, or gives a sentence for the student."""
+def verdict_on(error: BaseException | None, points: float) -> PartResult:
+    """Return the result of a test that raised `error`, or passed. A test ends `assert
+    result.passed, result`, or gives a sentence for the student."""
     if error is None:
         return {"share": 1, "text": "All correct."}
     reason = error.args[0] if isinstance(error, AssertionError) and error.args else None
@@ -30,7 +31,7 @@ def verdict_on(error: BaseException | None, points: float) -> Verdict:
             "mistake": reason.mistake,
         }
     if isinstance(reason, Report):
-        verdict: Verdict = {"share": 0, "text": reason.headline, "mistake": reason.mistake}
+        verdict: PartResult = {"share": 0, "text": reason.headline, "mistake": reason.mistake}
         with suppress(Exception):
             verdict["html"] = reason.html
         return verdict
@@ -40,8 +41,8 @@ def verdict_on(error: BaseException | None, points: float) -> Verdict:
     return {"share": 0, "text": shortened(text, 2000)}
 
 
-def with_the_key(verdict: Verdict, made: Iterable[object]) -> Verdict:
-    """Adds the hand trace beside its key, if a Marking is among the values that the test made."""
+def with_the_key(verdict: PartResult, made: Iterable[object]) -> PartResult:
+    """Add the hand trace beside its key, if a Marking is among the values that the test made."""
     with suppress(Exception):  # a picture that fails must not cost a mark
         marking = next(value for value in made if isinstance(value, Marking))
         return verdict | {"trace": _beside_the_key(marking)}
@@ -49,7 +50,7 @@ def with_the_key(verdict: Verdict, made: Iterable[object]) -> Verdict:
 
 
 def _beside_the_key(marking: Marking) -> dict[str, Any] | None:
-    """The student's question, and rows of what was asked, their answer and the key's."""
+    """Return the student's question, and rows of what was asked, their answer and the key's."""
     question, answer = marking.question, marking.answer
     if question is None:
         return None

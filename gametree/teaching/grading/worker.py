@@ -63,7 +63,8 @@ class Requests:
             return {"forfeit": self._first_cause(str(forfeit))}
 
     def _first_cause(self, reason: str) -> str:
-        """If a cell failed to define what the player needs, that is the error to give."""
+        """Return why the player failed: the error in a cell that should have defined it, or else
+        `reason`."""
         notebook, blank = self.notebook, self.notebook.history.start
         answers = (name for name in blank.keys() - notebook.given.keys() if callable(blank[name]))
         unwritten = {name for name in answers if notebook.own.get(name) is blank[name]}
@@ -80,7 +81,7 @@ class Requests:
 
 @cache
 def warm_up() -> None:
-    """Does what nearly every worker would: loads the plots and fonts, and compiles a template."""
+    """Do what nearly every worker would: loads the plots and fonts, and compiles a template."""
     gametree.plot_node_counts([gametree.minimax], gametree.TicTacToe(), [1]).figure.canvas.draw()
     sys.modules["matplotlib.pyplot"].close("all")
     environment().get_template("report.html")

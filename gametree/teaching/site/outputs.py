@@ -75,7 +75,7 @@ def _picture(data: dict[str, str], description: str) -> Markup:
 
 
 def _picture_in(html: str) -> dict[str, str]:
-    """A still's picture, without the line beside it that says to run the cell."""
+    """Return a still's picture, without the line beside it that says to run the cell."""
     found = re.search(r'src="data:([^;]+);base64,([^"]+)"', html)
     if not found:
         return {}
@@ -84,7 +84,8 @@ def _picture_in(html: str) -> dict[str, str]:
 
 
 def _drill(source: str) -> str:
-    """Known only if the cell ends in a call such as `gt.practice("astar", seed=9)`."""
+    """Return the query for try.html's drill, if the cell ends like `gt.practice("astar",
+    seed=9)`."""
     with suppress(SyntaxError, ValueError):
         match ast.parse(source).body[-1:]:
             case [ast.Expr(ast.Call(ast.Attribute(_, "practice"), [ast.Constant(kind)], keywords))]:

@@ -28,7 +28,7 @@ class Package(NamedTuple):
 
     @property
     def paths(self) -> list[str]:
-        """Where the members go. Some hosts do not know that .mjs is JavaScript."""
+        """Return where the members go. Some hosts do not know that .mjs is JavaScript."""
         names = (PurePosixPath(member).name.replace(".mjs", ".js") for member in self.members)
         return [f"{self.folder}/{name}" for name in names]
 

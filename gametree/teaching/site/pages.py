@@ -27,7 +27,7 @@ class Block(NamedTuple):
     outputs: list[Output] | None = None  # None for prose
 
 
-class Page(NamedTuple):
+class SitePage(NamedTuple):
     name: str  # its path in the site
     title: str
     blocks: list[Block]
@@ -56,7 +56,7 @@ class Site:
         return PYODIDE.paths[0] in self.files
 
     def build(self) -> None:
-        """Call it once `files` holds whatever npm could fetch."""
+        """Add the pages to `files`, once it holds whatever npm could fetch."""
         lessons, exercises, docs = (
             [self._read(source) for source in group]
             for group in (self.lessons, self.exercises, self.docs)
@@ -89,7 +89,7 @@ class Site:
         html = render(template, top=top, mathjax=mathjax, runs_python=self.runs_python, **values)
         self.files[name] = html.encode(errors="replace")
 
-    def _read(self, source: str) -> Page:
+    def _read(self, source: str) -> SitePage:
         text = decoded((self.course / source).read_bytes())
         anchors = Counter[str]()
         if source in self.docs:
@@ -106,7 +106,7 @@ class Site:
             self._warn_if_stale(source, blocks)
         headings = (BeautifulSoup(b.html, "html.parser").h1 for b in blocks if "<h1" in b.html)
         heading = next(headings, None)
-        return Page(self.names[source], heading.text if heading else Path(source).stem, blocks)
+        return SitePage(self.names[source], heading.text if heading else Path(source).stem, blocks)
 
     def _warn_if_stale(self, source: str, blocks: list[Block]) -> None:
         code = [block.outputs for block in blocks if block.outputs is not None]
@@ -147,7 +147,8 @@ class Site:
                 del tag[attribute]
 
     def _publish(self, linked: str) -> str | None:
-        """Its name in the site. Solutions, hidden files and what is outside the course get none."""
+        """Return its name in the site. Solutions, hidden files and what is outside the course get
+        none."""
         linked = posixpath.normpath(linked)
         if linked in self.names:
             return self.names[linked]

@@ -28,7 +28,7 @@ FILE_NAMES = (f"<your code {number}>" for number in count(1))  # source is cache
 
 
 def answer(request: str) -> str:
-    """JSON for JSON: {"do": "step", "form": {...}} gets {"packed": ...} or {"error": ...}."""
+    """Return JSON such as {"packed": ...} or {"error": ...}, for {"do": "step", "form": {...}}."""
     asked = json.loads(request)
     with catch_warnings(record=True) as caught:
         simplefilter("always", ReadingWarning)
@@ -78,7 +78,7 @@ def _step(form: Form) -> Form:
 
 
 def _drill(form: Form) -> Form:
-    """Posed afresh each time, so that a drill outlasts a restart. `posed` names its question."""
+    """Return the drill's state. It is posed afresh each time, so that it outlasts a restart."""
     request = form.pop("request", None)
     rules: Form = {"prune_on_equal": False} if "cut" in form else {}
     if "drill" in form:
@@ -129,7 +129,7 @@ def _function(code: str, task: str) -> Algorithm:
 
 
 def _main_name(code: ast.Module, task: str) -> str:
-    """One named for the task, or else the last function that no other one uses."""
+    """Return the function named for the task, or else the last that no other function uses."""
     functions = {node.name: node for node in code.body if isinstance(node, ast.FunctionDef)}
     if not functions:
         raise gt.GametreeError("There is no function here to check. Begin one with `def`.")

@@ -42,7 +42,7 @@ def files() -> dict[str, bytes]:
 
 
 def values(site: dict[str, bytes]) -> dict[str, object]:
-    """For the page's template."""
+    """Return the values for the page's template."""
     large = [name for name in [*PYODIDE.paths, ARCHIVE] if name.endswith((".wasm", ".zip"))]
     return {
         "algorithms": ROWS,
@@ -54,7 +54,7 @@ def values(site: dict[str, bytes]) -> dict[str, object]:
 
 
 def _drill(kind: str) -> dict[str, object]:
-    """The fields of an algorithm's row that the page's menus use."""
+    """Return the fields of an algorithm's row that the page's menus use."""
     return {
         "name": kind,
         "title": ALGORITHMS[kind].title if kind in ALGORITHMS else kind.replace("_", " "),

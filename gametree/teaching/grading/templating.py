@@ -26,7 +26,7 @@ def _markdown(text: str, trusted: bool = False) -> Markup:
 
 @lru_cache
 def _formula(latex: str) -> str:
-    """Drawn here, since the pages work offline. What matplotlib cannot draw stays as typed."""
+    """Return the formula as a picture, since the pages work offline, or else as it was typed."""
     from matplotlib import mathtext, rc_context
 
     as_typed = Markup('<code class="text">{}</code>').format(latex)
