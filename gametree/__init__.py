@@ -36,19 +36,19 @@ from gametree.views.source_view import source
 if TYPE_CHECKING:
     from gametree.tutor.by_hand.drill import practice
     from gametree.views.cross_table import tournament
-    from gametree.views.playing.board_widget import play
+    from gametree.views.playing import play
     from gametree.views.plots import plot_node_counts
-    from gametree.views.slider_panel import sliders
     from gametree.views.stepper import step, watch
+    from gametree.views.widgets import sliders
 
 Pictured.svg_of = svg_if_it_fits
 
 # These need matplotlib or ipywidgets, which are slow to load, so they wait until first used.
 _LAZY = {
-    "play": "gametree.views.playing.board_widget",
+    "play": "gametree.views.playing",
     "plot_node_counts": "gametree.views.plots",
     "practice": "gametree.tutor.by_hand.drill",
-    "sliders": "gametree.views.slider_panel",
+    "sliders": "gametree.views.widgets",
     "step": "gametree.views.stepper",
     "tournament": "gametree.views.cross_table",
     "watch": "gametree.views.stepper",

@@ -9,8 +9,8 @@ from hypothesis import given
 from strategies import graphs, trees
 
 import gametree as gt
+from gametree.views.pictures.drawing import trace_scene
 from gametree.views.pictures.picture import Picture
-from gametree.views.pictures.scene_choice import trace_scene
 from gametree.views.stepper_data import highlighted
 
 EXAMPLE = gt.Tree([[[3, 5], [6, 9]], [[1, 2], [0, -1]]])

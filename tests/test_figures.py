@@ -15,8 +15,8 @@ from PIL import Image
 import gametree as gt
 from gametree.teaching.cli import main
 from gametree.tracing.pipeline import in_view
+from gametree.views.pictures.printing import slides
 from gametree.views.pictures.shapes import page_of
-from gametree.views.pictures.slides import slides
 from gametree.views.pictures.tikz import latex_text
 
 ROMANIA = gt.romania()

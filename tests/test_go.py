@@ -4,7 +4,7 @@ import pytest
 
 import gametree as gt
 from gametree.games.go import Position
-from gametree.views.playing.go_opponent import SensibleGo, go_move
+from gametree.views.match import SensibleGo, go_move
 
 KO = ".XO./XO.O/.XO./...."
 

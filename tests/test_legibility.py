@@ -14,13 +14,13 @@ from gametree.tracing.digits import Rounding
 from gametree.tracing.games.positions import GameTree
 from gametree.tracing.games.sentences import position_name
 from gametree.tracing.value_text import number, preview
-from gametree.views.boards.registry import table_for
-from gametree.views.pictures.dark_theme import DARK
-from gametree.views.pictures.graph_scene import GraphScene
-from gametree.views.playing import sentences
-from gametree.views.playing.match import Match
-from gametree.views.playing.move_values import best_first
-from gametree.views.widget import front_end
+from gametree.views import playing as sentences
+from gametree.views.boards.positions import controls_for
+from gametree.views.match import Match
+from gametree.views.pictures.map_scenes import GraphScene
+from gametree.views.pictures.picture import DARK
+from gametree.views.playing import best_first
+from gametree.views.templating import front_end
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -123,7 +123,7 @@ def test_a_card_follows_the_theme_but_a_saved_figure_has_no_css(tmp_path):
 
 def test_changing_sides_does_not_change_who_played_or_won():
     match = Match(gt.TicTacToe("XX.OO...."))
-    table = table_for(match.game)
+    table = controls_for(match.game)
     match.side = gt.MIN
     match.reply()
     match.side = gt.MAX
@@ -135,7 +135,7 @@ def test_changing_sides_does_not_change_who_played_or_won():
 def test_valued_moves_come_best_first_and_look_different(side, order):
     game = gt.Tree([-sqrt(2), sqrt(3) + 1e-4, sqrt(3)])
     verdicts = [best_move(game, child) for child in game.initial.children]
-    moves = best_first([{"index": i} for i in range(3)], verdicts, side, table_for(game))
+    moves = best_first([{"index": i} for i in range(3)], verdicts, side, controls_for(game))
     assert [move["index"] for move in moves] == order
     assert {move["worth"].split()[3] for move in moves} == {"1.4142", "1.7321", "1.7322"}
 

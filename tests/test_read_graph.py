@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from strategies import graphs
 
 import gametree as gt
-from gametree.views.pictures.scene_choice import bare_scene
+from gametree.views.pictures.drawing import bare_scene
 
 EDGES = [("S", "A", 2), ("A", "G", 3.5)]
 ENDS = {"start": "S", "goal": "G"}

@@ -4,7 +4,7 @@ from strategies import nested_lists
 import gametree as gt
 from gametree.games.tree import leaves
 from gametree.teaching.cli import main
-from gametree.views.pictures.scene_choice import bare_scene
+from gametree.views.pictures.drawing import bare_scene
 
 TEXT = "[[2, 4, 6], [14, 5, 2], [3, 12, 8]]"
 

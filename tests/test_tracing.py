@@ -60,7 +60,7 @@ def my_bfs(problem):
 
 
 def lit(run, step):
-    return run.source[run.lines[step.line].row].strip()
+    return run.source[run.frames[step.line].row].strip()
 
 
 def test_a_cut_is_explained_at_the_line_that_makes_it():
@@ -71,7 +71,7 @@ def test_a_cut_is_explained_at_the_line_that_makes_it():
         "so the other move here needs no look."
     )
     assert [lit(run, step).split()[0] for step in cuts] == ["break", "break"]
-    assert {("alpha", "5"), ("beta", "2")} <= set(run.lines[cuts[1].line].variables)
+    assert {("alpha", "5"), ("beta", "2")} <= set(run.frames[cuts[1].line].variables)
     assert "deep cut" not in str(run)
     assert "deep cut" in str(gt.trace(gt.alphabeta, gt.Tree([10, [20, [1, [4, 2]]]])))
 
@@ -101,7 +101,7 @@ def test_the_window_shown_is_the_one_in_the_variables(tree):
     run = gt.trace(gt.alphabeta, tree)
     for step in run.steps:
         if "The window is" in step.sentence:
-            variables = dict(run.lines[step.line].variables)
+            variables = dict(run.frames[step.line].variables)
             alpha, beta = (number(float(variables[name])) for name in ("alpha", "beta"))
             assert f"α = {alpha}, β = {beta}." in step.sentence
 
@@ -155,7 +155,7 @@ def test_the_frontier_is_shown_in_order():
 def test_a_students_variables_are_copied_as_they_were():
     run = gt.trace(my_bfs, gt.romania())
     assert run.story.frontier_title == "Frontier: queue"
-    assert "[['Arad', 'Zerind']]" in {dict(line.variables).get("queue") for line in run.lines}
+    assert "[['Arad', 'Zerind']]" in {dict(line.variables).get("queue") for line in run.frames}
 
 
 def test_a_function_that_raises_is_shown_up_to_that_line():

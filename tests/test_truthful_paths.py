@@ -18,8 +18,8 @@ from gametree.paths import search, single_path
 from gametree.paths.checks import CONVENTIONS
 from gametree.tracing.judging import Task
 from gametree.tracing.pipeline import trace_of_run
-from gametree.views.pictures.scene import NODE_LOOKS
-from gametree.views.pictures.scene_choice import trace_scene
+from gametree.views.pictures.drawing import trace_scene
+from gametree.views.scene import NODE_PAINT
 
 ROMANIA = gt.romania()
 OURS = {name: row.function for name, row in ALGORITHMS.items() if row.family == "path"}
@@ -112,7 +112,7 @@ def test_a_maps_box_shows_the_most_telling_of_its_nodes():
         scene.apply(step.changes)
         for state in listed(step).keys() & scene.shapes.keys():
             fill = scene.shapes[state][0].get("fill")
-            assert fill in (NODE_LOOKS["frontier"]["fill"], NODE_LOOKS["current"]["fill"])
+            assert fill in (NODE_PAINT["frontier"]["fill"], NODE_PAINT["current"]["fill"])
 
 
 @pytest.mark.parametrize("function", [gt.astar, gt.greedy, corpus.astar_nodes])

@@ -76,7 +76,7 @@ def test_recursion_is_a_tree_of_calls_with_what_each_was_given_and_returned(tmp_
     assert stepper.result == 3 and run.first_wrong is None
     assert [place.parent for place in run.story.nodes] == [None, 0, 1, 1, 0, 4]
     assert "flat(depth=1, index=1, is_max=False, alpha=3, beta=inf) returns 2." in str(run)
-    assert run.source[run.lines[run.steps[3].line].row].strip() == "return values[index]"
+    assert run.source[run.frames[run.steps[3].line].row].strip() == "return values[index]"
     stepper.save(tmp_path / "page.html")
     assert "returns 2." in (tmp_path / "page.html").read_text("utf-8")
 
@@ -96,7 +96,7 @@ def test_a_loop_is_stepped_by_line_with_the_globals_that_it_changes():
     assert stepper.result == ["S", "A", "B", "G"] and not run.story.nodes
     assert "heap is now [(1, 'A'), (4, 'B')]." in str(run)
     assert "settled is now ['S', 'A']." in str(run)
-    assert "ROADS" not in {name for line in run.lines for name, _ in line.variables}
+    assert "ROADS" not in {name for line in run.frames for name, _ in line.variables}
 
 
 def test_methods_wrappers_and_keywords_of_any_name():
@@ -108,7 +108,7 @@ def test_methods_wrappers_and_keywords_of_any_name():
 
     stepper = gt.watch(Agenda().run, function="f")
     assert stepper.result == (2, "f") and "0x" not in stepper.packed
-    lines = stepper.traces[0].lines
+    lines = stepper.traces[0].frames
     assert ("(2, 'f')",) in [text.entries for line in lines for _, text in line.variables]
     assert gt.watch(cache(fibonacci), 3).result == 2
     assert gt.watch(len, [1, 2]).result == 2

@@ -13,7 +13,7 @@ from gametree.paths.graph_text import summary as graph_summary
 from gametree.teaching.flags import FLAGS, GRAPH_FLAGS, TREE_FLAGS, add_flags, chosen, flag_for
 from gametree.tracing.functions import takes
 from gametree.tracing.pipeline import in_view
-from gametree.views.pictures.files import FIGURE_SUFFIXES
+from gametree.views.pictures.picture import FIGURE_SUFFIXES
 
 SPELLINGS = {spelling: row.name for row in ROWS for spelling in row.spellings}
 EXAMPLES = """examples:
@@ -73,7 +73,7 @@ def run(given: argparse.Namespace) -> None:
     if given.blank:
         gt.draw(subject).save(given.out)
     elif suffix == ".pdf" and given.step is None:
-        from gametree.views.pictures.slides import save_slides  # which loads matplotlib
+        from gametree.views.pictures.printing import save_slides  # which loads matplotlib
 
         save_slides(in_view(gt.trace(algorithm, subject, **rules), given.view), given.out)
     elif suffix in FIGURE_SUFFIXES:

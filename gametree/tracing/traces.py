@@ -75,11 +75,6 @@ class Trace(Pictured):
         return frames_of(self.run, self.listing, self.subject)
 
     @property
-    def lines(self) -> list[Frame]:
-        """The name that `frames` has in 1.0."""
-        return self.frames
-
-    @property
     def caption(self) -> str:
         cost = f", route cost {number(self.result.cost)}" if isinstance(self.result, Route) else ""
         return f"{self.name}: {self.steps[-1].counts}{cost}"

@@ -16,8 +16,7 @@ from gametree.tournaments.referee import Contestant, Played, Referee
 from gametree.tournaments.scores import Score, score_of
 from gametree.tracing.wording import listed
 from gametree.views.game_replay import GameReplay
-from gametree.views.templating import render
-from gametree.views.widget import front_end
+from gametree.views.templating import front_end, render
 
 MOST_REASONS = 10
 LEGEND = (

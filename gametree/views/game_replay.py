@@ -8,20 +8,17 @@ from gametree.games.protocol import CHANCE, MAX, MIN, Game, State
 from gametree.tournaments.referee import Played
 from gametree.tracing.value_text import board_text
 from gametree.views.boards.base import Turn
-from gametree.views.boards.positions import board_scene
-from gametree.views.boards.registry import table_for
-from gametree.views.pictures.files import save_page
-from gametree.views.pictures.picture import svg_text
-from gametree.views.standalone import standalone_html
-from gametree.views.templating import render
-from gametree.views.widget import front_end
+from gametree.views.boards.positions import board_scene, controls_for
+from gametree.views.pictures.picture import save_page, svg_text
+from gametree.views.stepper_data import standalone_html
+from gametree.views.templating import front_end, render
 
 SCRIPT = front_end("dom.js", "game_replay.js")
 
 
 class GameReplay:
     def __init__(self, game: Game, games: Sequence[Played]) -> None:
-        self.game, self.games, self.table = game, games, table_for(game)
+        self.game, self.games, self.controls = game, games, controls_for(game)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write one HTML file, which works offline."""
@@ -42,7 +39,7 @@ class GameReplay:
         return "\n".join(f"{self._title(g)}\n  {' '.join(map(str, g.moves))}" for g in self.games)
 
     def _title(self, played: Played) -> str:
-        sides = self.table.names
+        sides = self.controls.names
         pair = f"{played.max} ({sides[MAX]}) v {played.min} ({sides[MIN]})"
         return f"Game {played.number}, {pair}: {played.outcome}"
 
@@ -53,13 +50,14 @@ class GameReplay:
         for index, move in enumerate(played.moves):
             side = game.to_move(state)
             turn = Turn(state, None, board_text(game, state), side, game.actions(state))
-            name = self.table.name(turn, move)
+            name = self.controls.name(turn, move)
             if side == CHANCE:
                 said = f"Chance came up with {name}."
             elif index < len(played.opening):
-                said = f"The random opening gave {self.table.names[side]} {name}."
+                said = f"The random opening gave {self.controls.names[side]} {name}."
             else:
-                said = f"{names[side]} ({self.table.names[side]}) {self.table.deed(turn, move)}."
+                action = self.controls.action(turn, move)
+                said = f"{names[side]} ({self.controls.names[side]}) {action}."
             state = game.result(state, move)
             yield self._frame(state, said)
 

@@ -27,8 +27,8 @@ from gametree.errors import (
 from gametree.tracing.counting import count
 from gametree.tracing.functions import Algorithm, name_of
 from gametree.tracing.stand_in import is_game
-from gametree.views.pictures.scene import BLUE, GREEN, INK, MUTED, RED
 from gametree.views.progress import progress
+from gametree.views.scene import BLUE, GREEN, INK, MUTED, RED
 from gametree.views.templating import render
 
 MEASURES = {

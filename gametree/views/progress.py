@@ -8,7 +8,7 @@ from typing import TypeVar
 from IPython.core.getipython import get_ipython
 from tqdm import tqdm
 
-Item = TypeVar("Item")
+Counted = TypeVar("Counted")
 
 # The spaces that wipe the bar stay in a notebook, and nbval compares them. So its width is fixed.
 LAYOUT = "{desc}: {percentage:3.0f}%|{bar:20}| {remaining:>8} left"
@@ -21,7 +21,7 @@ class _Bar(tqdm):  # type: ignore[type-arg]
     _lock = RLock()
 
 
-def progress(items: Sequence[Item], label: str) -> Iterator[Item]:
+def progress(items: Sequence[Counted], label: str) -> Iterator[Counted]:
     """The items, with a bar for as long as they last."""
     in_notebook = hasattr(get_ipython(), "kernel")
     stream = sys.stdout if in_notebook else sys.stderr  # a notebook shows stderr in red

@@ -17,11 +17,9 @@ from gametree.tracing.calls.any_call import trace_of_call
 from gametree.tracing.functions import Algorithm, takes
 from gametree.tracing.pipeline import in_view, trace
 from gametree.tracing.traces import Trace
-from gametree.views.pictures.drawing import draw_finished
-from gametree.views.pictures.files import save_page
-from gametree.views.pictures.scene_choice import is_on_a_map
-from gametree.views.stepper_data import packed_json
-from gametree.views.stepper_html import SCRIPT, STYLE, stepper_html
+from gametree.views.pictures.drawing import draw_finished, is_on_a_map
+from gametree.views.pictures.picture import save_page
+from gametree.views.stepper_data import SCRIPT, STYLE, packed_json, stepper_html
 from gametree.views.templating import render
 
 
@@ -66,11 +64,6 @@ class Stepper(anywidget.AnyWidget):
     def result(self) -> Any:
         """What the function returned: the first one's, if several ran side by side."""
         return self.traces[0].result
-
-    @property
-    def runs(self) -> str:
-        """The name that `packed` has in 1.0."""
-        return self.packed
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write one HTML file that holds the whole stepper, and works offline."""

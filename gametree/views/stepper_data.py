@@ -1,7 +1,10 @@
-"""Packs a trace for the browser, which then only has to apply each step's changes."""
+"""Packs stories as JSON for the browser, and wraps that in HTML that needs no kernel."""
 
 import json
+import zlib
+from base64 import b64encode
 from collections.abc import Hashable, Sequence
+from hashlib import sha256
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -10,15 +13,17 @@ from pygments.token import Token
 
 from gametree.tracing.calls.sketches import Sketch
 from gametree.tracing.traces import Trace
-from gametree.views.pictures.picture import svg_text
-from gametree.views.pictures.scene import Scene, SvgAttributes
-from gametree.views.pictures.scene_choice import trace_scene
-from gametree.views.templating import render
+from gametree.views.pictures.drawing import trace_scene
+from gametree.views.pictures.picture import Picture, svg_text
+from gametree.views.scene import Scene, SvgAttributes
+from gametree.views.templating import front_end, render
 
 TOKEN_CLASSES = {Token.Keyword: "keyword", Token.Operator.Word: "keyword"} | {
     Token.Comment: "comment",
     Token.String: "comment",
 }
+SCRIPT = front_end("dom.js", "trace_view.js", "stepper.js")
+STYLE = front_end("theme.css", "stepper.css")
 
 
 class Numbering(dict[Any, int]):
@@ -40,7 +45,9 @@ def packed_json(traces: Sequence[Trace]) -> str:
 
 def packed(trace: Trace) -> dict[str, Any]:
     scene = trace_scene(trace)
-    steps, looks = _steps_and_looks(trace, scene)  # which adds to the scene, so it comes first
+    steps, settings = _steps_and_attributes(
+        trace, scene
+    )  # which adds to the scene, so it comes first
     frames, variables = _frames_and_variables(trace)
     return {
         "name": trace.name,
@@ -51,30 +58,32 @@ def packed(trace: Trace) -> dict[str, Any]:
         "frontierTitle": trace.story.frontier_title,
         "svg": svg_text(scene, f"The search by {trace.name}, as the sentence below describes it"),
         "source": highlighted(trace.source),
-        "looks": looks,
+        "attributes": settings,
         "variables": variables,
         "frames": frames,
         "steps": steps,
     }
 
 
-def _steps_and_looks(
+def _steps_and_attributes(
     trace: Trace, scene: Scene
 ) -> tuple[list[dict[str, Any]], list[SvgAttributes]]:
-    """A step's changes are pairs of numbers: a part of the SVG, and the look that it takes on.
+    """Return the steps, whose changes are pairs of numbers: an SVG part, and its new attributes.
 
     The scene gains a blank element for each note to come, and a number on each part that changes.
     """
-    parts, looks = Numbering(), Numbering()
+    parts, settings = Numbering(), Numbering()
     shown: dict[Element, SvgAttributes] = {}
     steps = []
     for step in trace.steps:
         changes = []
-        for key, mark in step.changes.items():
-            for element, look in scene.looks_for(key, mark):
-                if shown.get(element) != look:
-                    shown[element] = look
-                    changes.append([parts.index(element), looks.index(tuple(look.items()))])
+        for key, style in step.changes.items():
+            for element, attributes in scene.changes_for(key, style):
+                if shown.get(element) != attributes:
+                    shown[element] = attributes
+                    changes.append(
+                        [parts.index(element), settings.index(tuple(attributes.items()))]
+                    )
         steps.append(
             {"sentence": step.sentence, "counts": step.counts, "frontier": step.frontier}
             | {"line": step.line, "minor": step.minor, "changes": changes}
@@ -82,7 +91,7 @@ def _steps_and_looks(
         )
     for element, index in parts.items():
         element.set("data-part", str(index))
-    return steps, [dict(look) for look in looks]
+    return steps, [dict(attributes) for attributes in settings]
 
 
 def _frames_and_variables(trace: Trace) -> tuple[list[list[Any]], list[tuple[object, ...]]]:
@@ -108,3 +117,28 @@ def highlighted(source: list[str]) -> list[str]:
         lines[-1].append((kind, first))
         lines += [[(kind, piece)] for piece in others]
     return [render("source_line.html", tokens=tokens) for tokens in lines[: len(source)]]
+
+
+def stepper_html(packed: str, still: Picture) -> str:
+    script = SCRIPT + front_end("stepper_element.js")
+    return standalone_html("stepper", packed, still.html, script, STYLE)
+
+
+def standalone_html(kind: str, json: str, still: str, script: str, style: str) -> str:
+    """`script` defines `showSaved`. Where none may run, as on GitHub, the HTML `still` is left."""
+    script += front_end("standalone.js")
+    return render(
+        "standalone.html",
+        # Named after its code, so that the outputs of two releases can share a page.
+        tag=f"gametree-{kind}-{_digest(script)}",
+        # Builds of zlib pack the same text differently, so nbval compares the digest instead.
+        digest=_digest(json),
+        deflated=b64encode(zlib.compress(json.encode(), 9)).decode(),
+        still=still,
+        script=script,
+        style=style,
+    )
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:12]

@@ -1,6 +1,7 @@
 """Fills in the HTML templates. Every value is escaped, unless the template says otherwise."""
 
 from functools import cache
+from importlib.resources import files
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -24,3 +25,9 @@ def environment() -> "Environment":
 
 def render(template: str, **values: object) -> str:
     return environment().get_template(template).render(values)
+
+
+def front_end(*names: str) -> str:
+    """The named files as one text. A widget is sent as one module, so it can import no other."""
+    folder = files("gametree.views") / "static"
+    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)

@@ -13,7 +13,7 @@ from gametree.games.tree import Tree
 from gametree.teaching.site.packages import PYODIDE
 from gametree.tutor.by_hand import drill_session
 from gametree.tutor.by_hand.questions import QUESTION_KINDS
-from gametree.views import stepper_html
+from gametree.views import stepper_data
 
 LIBRARIES = {  # what requests.py comes to import, and the project that each is from
     "bs4": "beautifulsoup4",
@@ -34,7 +34,7 @@ def static(name: str) -> bytes:
 def files() -> dict[str, bytes]:
     scripts = ("site_try.js", "site_python.js", "site_worker.js")
     return {f"static/{name}": static(name) for name in scripts} | {
-        "static/stepper.js": stepper_html.SCRIPT.encode(),
+        "static/stepper.js": stepper_data.SCRIPT.encode(),
         "static/drill.js": drill_session.SCRIPT.encode(),
         "static/widgets.css": drill_session.STYLE.encode(),
         ARCHIVE: _archive(),

@@ -8,7 +8,7 @@ from gametree.games.tree import Tree
 from gametree.paths.graph import Graph
 from gametree.tutor.by_hand.base import Question
 from gametree.tutor.by_hand.drill_session import SCRIPT, STYLE, DrillSession, opening
-from gametree.views.live_widget import LiveWidget
+from gametree.views.widgets import LiveWidget
 
 
 class Drill(LiveWidget):

@@ -12,15 +12,15 @@ from gametree.games.tree import Tree
 from gametree.paths.graph import Graph
 from gametree.tutor.by_hand.base import Question
 from gametree.tutor.by_hand.questions import LEVELS, RULES, question
-from gametree.views import stepper_html
+from gametree.views import stepper_data
 from gametree.views.stepper_data import packed_json
-from gametree.views.widget import front_end
+from gametree.views.templating import front_end
 
-STEPPER = stepper_html.SCRIPT.rpartition("export default")[0]  # a module has only one default
+STEPPER = stepper_data.SCRIPT.rpartition("export default")[0]  # a module has only one default
 SCRIPT = STEPPER + front_end(
     "late_start.js", "drill_tree.js", "drill_graph.js", "drill_form.js", "drill.js"
 )
-STYLE = stepper_html.STYLE + front_end("drill.css")
+STYLE = stepper_data.STYLE + front_end("drill.css")
 
 
 class DrillSession:

@@ -17,11 +17,11 @@ from gametree.tracing.value_text import number
 from gametree.tracing.wording import listed
 from gametree.tutor.by_hand.marking import Slip
 from gametree.tutor.by_hand.tree_answers import TreeForm
-from gametree.views.pictures.graph_scene import MOST_ROADS, MOST_STATES, GraphScene, fits
+from gametree.views.pictures.drawing import MOST_BARE_NODES
+from gametree.views.pictures.map_scenes import MOST_ROADS, MOST_STATES, GraphScene, fits
 from gametree.views.pictures.picture import svg_text
-from gametree.views.pictures.scene import text_width
-from gametree.views.pictures.scene_choice import MOST_BARE_NODES
 from gametree.views.pictures.tree_scene import TRIANGLE, TreeScene
+from gametree.views.scene import text_width
 
 
 class TreeSheet:

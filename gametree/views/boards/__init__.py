@@ -1,1 +1,1 @@
-"""How each game is drawn and played: a file to a game, and a row in registry.py."""
+"""How each game is drawn and played: classes in built_in.py, and a row in positions.py."""

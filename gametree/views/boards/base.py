@@ -1,4 +1,4 @@
-"""What a game's file fills in: a Board draws a position, and a Table lays it out for play."""
+"""The two classes that a game fills in: one draws a position, and one makes it clickable."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from gametree.games.protocol import MAX, MIN, Move, State
 from gametree.tracing.wording import shortened
-from gametree.views.pictures.scene import Point, path
+from gametree.views.scene import Point, path
 
 CELL, LABEL = 40, 20
 FULL_CELL = 36  # of a board drawn from plain text. With smaller cells, it is a node of a tree.
@@ -14,7 +14,7 @@ FULL_CELL = 36  # of a board drawn from plain text. With smaller cells, it is a 
 WHITE, BLACK = "#fffdf8", "#111111"
 
 
-class Board:
+class BoardDrawing:
     """Drawn from `board(state)` at full size from (0, 0). A tree shrinks it, without labels."""
 
     node_scale = 0.25
@@ -44,7 +44,7 @@ class Turn(NamedTuple):
     person: str | None = None  # the side that the person held when this position was reached
 
 
-class Spot(NamedTuple):
+class ClickableSpot(NamedTuple):
     """A part of the board that can be clicked."""
 
     key: str
@@ -53,7 +53,7 @@ class Spot(NamedTuple):
     size: Point = (CELL, CELL)
 
 
-class Table:
+class BoardControls:
     """Any game: its `board` text, and no spots, so that each move gets a button."""
 
     names = {MAX: "MAX", MIN: "MIN"}
@@ -64,7 +64,7 @@ class Table:
     def __init__(self, game: object) -> None:
         self.game = game
 
-    def spots(self, turn: Turn, side: str) -> list[Spot]:
+    def spots(self, turn: Turn, side: str) -> list[ClickableSpot]:
         return []
 
     def clicks(self, turn: Turn, move: Move) -> list[str]:
@@ -74,7 +74,7 @@ class Table:
     def name(self, turn: Turn, move: Move) -> str:
         return shortened(str(move), 60)
 
-    def deed(self, turn: Turn, move: Move) -> str:
+    def action(self, turn: Turn, move: Move) -> str:
         """What the mover did, as the rest of a sentence."""
         return f"played {self.name(turn, move)}"
 

@@ -1,14 +1,59 @@
-"""Draws a position from the text that a game's `board` gives."""
+"""Finds a game's drawing and controls, and draws a position from the text of its `board`."""
 
 from xml.etree.ElementTree import Element
 
+from gametree.games.chess_game import Chess
+from gametree.games.connect_four import ConnectFour
+from gametree.games.go import Go
+from gametree.games.kalah import Kalah
 from gametree.games.protocol import MAX
-from gametree.views.boards.base import FULL_CELL, circle
-from gametree.views.boards.registry import board_for
-from gametree.views.pictures.scene import FAINT, INK, Point, Scene, add, path, write
+from gametree.games.tictactoe import TicTacToe
+from gametree.paths.puzzle import SlidingPuzzle
+from gametree.views.boards.base import FULL_CELL, BoardControls, BoardDrawing, circle
+from gametree.views.boards.built_in import (
+    ChessBoard,
+    ChessControls,
+    ConnectFourBoard,
+    ConnectFourControls,
+    GoBoard,
+    GoControls,
+    KalahBoard,
+    KalahControls,
+    PuzzleBoard,
+    TicTacToeControls,
+)
+from gametree.views.scene import FAINT, INK, Point, Scene, add, path, write
 
+BOARDS: dict[type, tuple[type[BoardDrawing] | None, type[BoardControls]]] = {
+    TicTacToe: (None, TicTacToeControls),
+    ConnectFour: (ConnectFourBoard, ConnectFourControls),
+    Kalah: (KalahBoard, KalahControls),
+    Go: (GoBoard, GoControls),
+    Chess: (ChessBoard, ChessControls),
+    SlidingPuzzle: (PuzzleBoard, BoardControls),
+}
 NODE_LIMITS, FULL_LIMITS = (12, 40), (40, 100)  # the most rows and columns of text
 NODE_RIM = 6  # leaves room round a node's board for the colour of its status
+
+
+def board_for(subject: object, text: str, labelled: bool, side: str = MAX) -> BoardDrawing | None:
+    """A subclass keeps the drawing, unless it changes how the board reads."""
+    for kind, (board, _) in BOARDS.items():
+        if board and _keeps(subject, kind, "board"):
+            return board(text, labelled, side)
+    return None
+
+
+def controls_for(game: object) -> BoardControls:
+    """A subclass keeps the spots, unless it changes what the moves are or how the board reads."""
+    for kind, (_, controls) in BOARDS.items():
+        if _keeps(game, kind, "board") and _keeps(game, kind, "actions"):
+            return controls(game)
+    return BoardControls(game)
+
+
+def _keeps(subject: object, kind: type, method: str) -> bool:
+    return getattr(getattr(subject, method, None), "__func__", None) is getattr(kind, method)
 
 
 def board_scene(text: str, subject: object, side: str = MAX) -> Scene:

@@ -4,21 +4,21 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
 from gametree.tracing.stories import Edge, NodeStyle, PictureNode
-from gametree.views.pictures.scene import (
+from gametree.views.pictures.tree_layout import spread
+from gametree.views.scene import (
     BLUE,
-    EDGE_LOOKS,
+    EDGE_PAINT,
     FAINT,
-    NODE_LOOKS,
-    Looks,
+    NODE_PAINT,
     Point,
     Scene,
+    SvgChanges,
     add,
     box,
     path,
     text_width,
     write,
 )
-from gametree.views.pictures.tree_layout import spread
 
 ROW, CELL, GAP, MARGIN, FONT = 14, 15, 8, 12, 12
 
@@ -46,21 +46,21 @@ class CallScene(Scene):
         x, top = self.tops[index]
         return x, top + self.sizes[index][1] / 2
 
-    def place_looks(self, index: int, mark: NodeStyle) -> Looks:
+    def node_changes(self, index: int, mark: NodeStyle) -> SvgChanges:
         shape, contents, note = self.boxes[index]
         shown = {"opacity": "1"}
-        return [(shape, NODE_LOOKS[mark.status]), (contents, shown), (note, {"text": mark.note})]
+        return [(shape, NODE_PAINT[mark.status]), (contents, shown), (note, {"text": mark.note})]
 
-    def edge_looks(self, edge: Edge, mark: NodeStyle) -> Looks:
-        return [(self.edges[edge[1]], EDGE_LOOKS[mark.status])]
+    def edge_changes(self, edge: Edge, mark: NodeStyle) -> SvgChanges:
+        return [(self.edges[edge[1]], EDGE_PAINT[mark.status])]
 
     def _draw_edge(self, parent: int, index: int) -> Element:
         x, top = self.tops[parent]
         line = path("M{} {}L{} {}", x, top + self.sizes[parent][1], *self.tops[index])
-        return add(self.back, "path", EDGE_LOOKS["unseen"], d=line)
+        return add(self.back, "path", EDGE_PAINT["unseen"], d=line)
 
     def _draw_call(self, index: int, place: PictureNode) -> tuple[Element, Element, Element]:
-        shape = box(self.middle, self.centre(index), self.sizes[index], NODE_LOOKS["unseen"], rx=4)
+        shape = box(self.middle, self.centre(index), self.sizes[index], NODE_PAINT["unseen"], rx=4)
         contents = add(self.middle, "g", opacity="0.3")
         (x, top), (name, *rows) = self.tops[index], place.label.split("\n")
         write(contents, name, x, top + 10, FONT, font_weight="bold")

@@ -1,24 +1,42 @@
-"""Still pictures: of a game or problem, of one moment in a search, or of its end."""
+"""Chooses a scene, and draws it: a game or problem, one moment in a search, or its end."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 from numbers import Integral
+from typing import Any
 
-from gametree.errors import GametreeError
+from gametree.errors import GametreeError, require_members
 from gametree.games.tree import Tree
 from gametree.games.tree import summary as tree_summary
 from gametree.paths.graph import Graph
 from gametree.paths.graph_text import summary as graph_summary
+from gametree.paths.grid import Grid
+from gametree.tracing.games.positions import GameTree
 from gametree.tracing.pipeline import in_view
+from gametree.tracing.stand_in import is_game
 from gametree.tracing.stories import Step
 from gametree.tracing.traces import Trace
+from gametree.tracing.value_text import board_text
 from gametree.tracing.wording import shortened
-from gametree.views.pictures.picture import Picture, captioned, svg_text
-from gametree.views.pictures.scene import (
-    Scene,
+from gametree.views.boards.base import FULL_CELL
+from gametree.views.boards.positions import board_size, draw_board
+from gametree.views.pictures.call_scene import CallScene
+from gametree.views.pictures.map_scenes import (
+    MOST_CELLS,
+    MOST_ROADS,
+    MOST_STATES,
+    GraphScene,
+    GridScene,
+    fits,
 )
-from gametree.views.pictures.scene_choice import bare_scene, trace_scene
+from gametree.views.pictures.monte_carlo_scene import MonteCarloScene
+from gametree.views.pictures.picture import Picture, captioned, svg_text
+from gametree.views.pictures.search_tree_scene import SearchTreeScene
+from gametree.views.pictures.tree_scene import TreeScene
+from gametree.views.scene import NODE_PAINT, Scene, box, text_width, write
+
+MOST_BARE_NODES = 400
 
 
 def draw(subject_or_trace: object, step: int | None = None, view: str | None = None) -> Picture:
@@ -76,3 +94,76 @@ def draw_finished(traces: list[Trace]) -> Picture:
     for trace, scene in zip(traces, scenes, strict=True):
         scene.apply(trace.final_styles())
     return captioned(scenes, [trace.caption for trace in traces])
+
+
+def trace_scene(trace: Trace) -> Scene:
+    """The picture before the first step, with room for all that the steps will show."""
+    subject, story = trace.subject, trace.story
+    styles = [change for step in trace.steps for change in step.changes.items()]
+    scene: Scene
+    if story.kind == "calls":
+        scene = CallScene(story.nodes, styles) if story.nodes else _last_words(trace)
+    elif story.kind == "monte_carlo":
+        scene = MonteCarloScene(story.nodes, styles)
+    elif story.kind == "search_tree":
+        scene = SearchTreeScene(story, styles, subject)
+    elif isinstance(subject, Graph) and _fits(subject):
+        # Show the graph's whole heuristic only if that is the one that the search consulted.
+        own = subject.estimates or {}
+        consulted = story.estimates and story.estimates.items() <= own.items()
+        estimates = own if consulted else story.estimates
+        scene = GraphScene(subject, estimates, story.nodes, styles)
+    elif isinstance(subject, Grid) and _fits(subject):
+        scene = GridScene(subject, story.nodes, styles)
+    else:  # any game, and any problem that has no map
+        scene = TreeScene(story.nodes, styles, subject)
+    if story.meanings:
+        used = {style.status for key, style in styles if isinstance(key, int)}
+        scene.add_meanings(
+            {status: meaning for status, meaning in story.meanings.items() if status in used}
+        )
+    return scene
+
+
+def bare_scene(subject: Any) -> Scene:
+    if isinstance(subject, Tree):
+        tree = GameTree(subject, subject.initial)
+        tree.add_unseen(MOST_BARE_NODES)
+        return TreeScene(tree.places)
+    if not _fits(subject):
+        raise GametreeError(
+            f"{subject!r} is too big to draw. The limits are {MOST_STATES} states and "
+            f"{MOST_ROADS} edges for a graph, and {MOST_CELLS:,} cells "
+            "for a grid. It can still be searched and counted."
+        )
+    if isinstance(subject, Graph):
+        return GraphScene(subject, subject.estimates or {}, [])
+    if isinstance(subject, Grid):
+        return GridScene(subject, [])
+    kind = "game" if is_game(subject) else "problem"
+    require_members(subject, kind, ["initial"], "Give it the starting state as self.initial.")
+    text = board_text(subject, subject.initial)
+    width, height = board_size(text, FULL_CELL, subject)
+    scene = Scene(width + 28, height + 28)
+    box(scene.back, scene.centre(0), (width + 8, height + 8), NODE_PAINT["plain"], rx=4)
+    draw_board(scene.middle, text, scene.centre(0), FULL_CELL, subject)
+    return scene
+
+
+def is_on_a_map(trace: Trace) -> bool:
+    on_one = isinstance(trace.subject, Graph | Grid) and _fits(trace.subject)
+    return on_one and trace.story.kind == "search"
+
+
+def _last_words(trace: Trace) -> Scene:
+    """Code that is stepped line by line has no picture, but its saved cell says how it ended."""
+    ending = shortened(trace.steps[-1].sentence)
+    scene = Scene(text_width(ending) + 20, 24)
+    write(scene.front, ending, 10, 10, text_anchor="start")
+    return scene
+
+
+def _fits(subject: object) -> bool:
+    if isinstance(subject, Grid):
+        return subject.width * subject.height <= MOST_CELLS
+    return fits(subject) if isinstance(subject, Graph) else True

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from gametree.paths.graph import Graph
 from gametree.paths.protocol import State
-from gametree.views.pictures.scene import Point
 from gametree.views.pictures.untangling import untangled
+from gametree.views.scene import Point
 
 COLUMN_GAP, ROW_GAP = 74, 60
 MAP_SCALE = 1.65, 1.36

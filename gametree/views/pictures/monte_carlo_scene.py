@@ -6,23 +6,23 @@ from xml.etree.ElementTree import Element
 from gametree.games.protocol import MAX, MIN
 from gametree.tracing.digits import Rounding
 from gametree.tracing.stories import Edge, NodeStyle, PictureNode
-from gametree.views.pictures.scene import (
+from gametree.views.pictures.tree_layout import spread
+from gametree.views.pictures.tree_scene import draw_player, label_levels
+from gametree.views.scene import (
     BLUE,
-    EDGE_LOOKS,
+    EDGE_PAINT,
     MUTED,
-    NODE_LOOKS,
+    NODE_PAINT,
     PAPER,
-    Looks,
     Point,
     Scene,
+    SvgChanges,
     add,
     box,
     path,
     text_width,
     write,
 )
-from gametree.views.pictures.tree_layout import spread
-from gametree.views.pictures.tree_scene import draw_player, label_levels
 
 WIDTH, HEIGHT, ROW, FONT = 30, 25, 13, 12
 PITCH, GAP, MARGIN = 98, 8, 12
@@ -56,13 +56,13 @@ class MonteCarloScene(Scene):
     def centre(self, index: int) -> Point:
         return self.centres[index]
 
-    def place_looks(self, index: int, mark: NodeStyle) -> Looks:
+    def node_changes(self, index: int, mark: NodeStyle) -> SvgChanges:
         group, shape, rows = self.nodes[index]
         texts = [{"text": self.rounded(text)} for text in mark.note.split("\n")]
-        return [(group, SHOWN), (shape, NODE_LOOKS[mark.status]), *zip(rows, texts, strict=True)]
+        return [(group, SHOWN), (shape, NODE_PAINT[mark.status]), *zip(rows, texts, strict=True)]
 
-    def edge_looks(self, edge: Edge, mark: NodeStyle) -> Looks:
-        return [(self.edges[edge[1]], EDGE_LOOKS[mark.status] | SHOWN)]
+    def edge_changes(self, edge: Edge, mark: NodeStyle) -> SvgChanges:
+        return [(self.edges[edge[1]], EDGE_PAINT[mark.status] | SHOWN)]
 
     def _caption(self, place: PictureNode) -> str:
         """What is written above a node: its move, and a name that would not fit inside it."""
@@ -74,10 +74,10 @@ class MonteCarloScene(Scene):
         rows = 2 if self.places[parent].parent is not None else 1
         top = y1 - HEIGHT / 2 - (ROW if self._caption(self.places[index]) else 0)
         line = path("M{} {}L{} {}", x0, y0 + HEIGHT / 2 + rows * ROW + 5, x1, top - 2)
-        return add(self.back, "path", EDGE_LOOKS["plain"], d=line, opacity=0)
+        return add(self.back, "path", EDGE_PAINT["plain"], d=line, opacity=0)
 
     def _draw_node(self, index: int) -> tuple[Element, Element, list[Element]]:
-        place, (x, y), look = self.places[index], self.centres[index], NODE_LOOKS["plain"]
+        place, (x, y), look = self.places[index], self.centres[index], NODE_PAINT["plain"]
         group = add(self.middle, "g", opacity=0 if index else 1)
         if place.player:
             shape = draw_player(group, place.player, (x, y), (WIDTH, HEIGHT), look)

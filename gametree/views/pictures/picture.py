@@ -1,17 +1,27 @@
-"""A scene as finished SVG, which stands alone and can be saved."""
+"""A scene as finished SVG, which stands alone, follows the page's theme and can be saved."""
 
 import re
 from base64 import b64encode
 from dataclasses import dataclass
 from math import ceil
 from os import PathLike
+from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
-from gametree.views.pictures.dark_theme import themed
-from gametree.views.pictures.files import save_figure
-from gametree.views.pictures.scene import (
+from gametree.errors import GametreeError
+from gametree.views.scene import (
+    BLUE,
+    BLUE_WASH,
+    FAINT,
+    GREEN,
+    GREEN_WASH,
+    INK,
+    MUTED,
     NOT_IN_XML,
     PAPER,
+    RED,
+    SHADE,
+    YELLOW,
     Scene,
     add,
     path,
@@ -24,6 +34,20 @@ WIDEST_PAIR = 1150
 CELL_WIDTH = 900  # of a notebook's output, on a laptop
 SMALLEST_SCALE = 0.7  # below this, labels cannot be read, so a picture scrolls instead
 FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
+DARK = {  # as in theme.css, which cannot reach inside an image
+    INK: "#eef1f5",
+    MUTED: "#a9b2bd",
+    FAINT: "#626c78",
+    SHADE: "#39414b",
+    PAPER: "#14171b",
+    BLUE: "#7db8ff",
+    BLUE_WASH: "#173354",
+    YELLOW: "#6b5600",
+    RED: "#ff8580",
+    GREEN: "#5fd67f",
+    GREEN_WASH: "#17462a",
+}
+FIGURE_SUFFIXES = (".svg", ".pdf", ".png", ".tex")
 
 
 @dataclass(frozen=True, repr=False)
@@ -92,3 +116,53 @@ def svg_text(scene: Scene, description: str) -> str:
     add(svg, "rect", width=width, height=height, fill=PAPER)
     svg.append(scene.root)
     return NOT_IN_XML.sub("\ufffd", tostring(svg, encoding="unicode"))
+
+
+def themed(svg: str) -> str:
+    """An image takes its colour scheme from the page, and JupyterLab's theme sets that.
+
+    Where the SVG is pasted into a page, it is not the root, so these rules match nothing.
+    """
+    rules = "".join(
+        f'svg:root [{paint}="{light}"]{{{paint}:{dark}}}'
+        for light, dark in DARK.items()
+        for paint in ("fill", "stroke")
+        if f'{paint}="{light}"' in svg
+    )
+    style = f"<style>@media screen and (prefers-color-scheme:dark){{{rules}}}</style>"
+    return svg.removesuffix("</svg>") + style + "</svg>"
+
+
+def save_figure(path: str | PathLike[str], svg: str) -> None:
+    """The converters are loaded on first use, to keep `import gametree` quick."""
+    name, suffix = Path(path).stem, Path(path).suffix.lower()
+    if suffix not in FIGURE_SUFFIXES:  # so that a slip overwrites no notebook
+        raise GametreeError(
+            f"A picture saves as .svg, .pdf, .png or .tex, so use a name such as {name}.svg."
+        )
+    if suffix == ".svg":
+        save_bytes(path, svg.encode())
+    elif suffix == ".tex":
+        from gametree.views.pictures.tikz import tikz_document
+
+        save_bytes(path, tikz_document(svg).encode())
+    else:
+        from gametree.views.pictures.printing import pdf_of, png_of
+
+        save_bytes(path, pdf_of([svg]) if suffix == ".pdf" else png_of(svg))
+
+
+def save_page(path: str | PathLike[str], html: str) -> None:
+    if not Path(path).suffix.lower().startswith(".htm"):
+        raise GametreeError(f"This saves as .html, so use a name such as {Path(path).stem}.html.")
+    save_bytes(path, html.encode())
+
+
+def save_bytes(path: str | PathLike[str], content: bytes) -> None:
+    target = Path(path).expanduser()
+    try:
+        target.write_bytes(content)
+    except OSError as error:
+        raise GametreeError(
+            f"{target} could not be written: {error.strerror}. Check that its folder exists."
+        ) from None

@@ -1,8 +1,10 @@
-"""Pictures as PDF and PNG. matplotlib paints them, as it brings its own fonts to every system."""
+"""Pictures as PDF, PNG and slides. matplotlib paints them, as it brings its own fonts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from math import sqrt
+from os import PathLike
+from textwrap import wrap
 from typing import Literal
 
 from matplotlib import style
@@ -15,7 +17,12 @@ from matplotlib.text import Text
 from matplotlib.textpath import TextPath, text_to_path
 from matplotlib.transforms import Affine2D
 
+from gametree.errors import GametreeError
+from gametree.tracing.traces import Trace
+from gametree.views.pictures.drawing import moments, trace_scene
+from gametree.views.pictures.picture import save_bytes, svg_text
 from gametree.views.pictures.shapes import POINTS_PER_PIXEL, Shape, Stroke, page_of
+from gametree.views.scene import BLUE_WASH, MUTED, Scene, box, path, write
 
 PIXELS_PER_INCH, PNG_ZOOM, MOST_PIXELS = 96, 3, 30_000_000
 NARROWING = 0.9  # DejaVu Sans is wider than the Helvetica for which pictures are laid out
@@ -30,6 +37,9 @@ CODES = {
 }
 # The user's own style for charts is set aside. Type 42 fonts keep the text searchable.
 STYLE: list[str | dict[str, int]] = ["default", {"pdf.fonttype": 42}]
+MOST_PAGES = 500
+WIDTH, HEIGHT, MARGIN, LARGEST_SCALE = 960, 540, 20, 2
+FONT, LEADING, LINE_LENGTH = 19, 25, 84
 
 
 def pdf_of(svgs: Iterable[str]) -> bytes:
@@ -65,7 +75,9 @@ def _figure(svg: str) -> Figure:
     figure = Figure(figsize=(width / PIXELS_PER_INCH, height / PIXELS_PER_INCH))
     placing = Affine2D().scale(1 / width, -1 / height).translate(0, 1) + figure.transFigure
     for shape in shapes:
-        plain_text = shape.tag == "text" and "paint-order" not in shape.look  # as a chessman has
+        plain_text = (
+            shape.tag == "text" and "paint-order" not in shape.attributes
+        )  # as a chessman has
         artist = _text(shape) if plain_text else _patch(shape)
         artist.set(transform=placing, zorder=1)
         figure.add_artist(artist)
@@ -76,17 +88,17 @@ def _text(shape: Shape) -> Text:
     return Text(
         *shape.point(),
         shape.text,
-        color=(shape.look["fill"], float(shape.look["opacity"])),
+        color=(shape.attributes["fill"], float(shape.attributes["opacity"])),
         fontproperties=_font(shape, shape.length("font-size") * POINTS_PER_PIXEL),
-        horizontalalignment=ALIGNMENTS[shape.look["text-anchor"]],
+        horizontalalignment=ALIGNMENTS[shape.attributes["text-anchor"]],
         parse_math=False,
     )
 
 
 def _font(shape: Shape, size: float) -> FontProperties:
-    if shape.look.get("font-family") == "monospace":
+    if shape.attributes.get("font-family") == "monospace":
         return FontProperties(family=["DejaVu Sans Mono"], size=size)
-    weight = shape.look.get("font-weight", "normal")
+    weight = shape.attributes.get("font-weight", "normal")
     return FontProperties(family=["DejaVu Sans"], weight=weight, size=size * NARROWING)
 
 
@@ -98,14 +110,44 @@ def _patch(shape: Shape) -> PathPatch:
         if method in CODES
         for point in points or [(0, 0)]
     ]
-    width, opacity = shape.length("stroke-width"), float(shape.look["opacity"])
+    width, opacity = shape.length("stroke-width"), float(shape.attributes["opacity"])
     return PathPatch(
         Path([point for point, _ in steps], [code for _, code in steps]),
-        facecolor=(shape.look["fill"], opacity),
-        edgecolor=(shape.look["stroke"], opacity),
+        facecolor=(shape.attributes["fill"], opacity),
+        edgecolor=(shape.attributes["stroke"], opacity),
         linewidth=width * POINTS_PER_PIXEL,
         linestyle=(0, [dash / width for dash in shape.dashes]) if shape.dashes else "solid",
-        capstyle="round" if shape.look.get("stroke-linecap") == "round" else "butt",
+        capstyle="round" if shape.attributes.get("stroke-linecap") == "round" else "butt",
         joinstyle="round",
         snap=False,
     )
+
+
+def save_slides(trace: Trace, file: str | PathLike[str]) -> None:
+    if len(trace.told) > MOST_PAGES:
+        raise GametreeError(
+            f"This run has {len(trace.told):,} steps, and slides stop at {MOST_PAGES}. Save it as "
+            ".html, or choose one moment with --step."
+        )
+    save_bytes(file, pdf_of(slides(trace)))
+
+
+def slides(trace: Trace) -> Iterator[str]:
+    """Each as SVG. The picture keeps its place and size, so that only the changes move."""
+    scene, sentences = trace_scene(trace), [wrap(s.sentence, LINE_LENGTH) for s in trace.told]
+    band = max(map(len, sentences)) * LEADING + MARGIN
+    top, room = 2 * MARGIN, HEIGHT - band - 2 * MARGIN
+    scale = min((WIDTH - 2 * MARGIN) / scene.width, room / scene.height, LARGEST_SCALE)
+    corner = (WIDTH - scale * scene.width) / 2, top + (room - scale * scene.height) / 2
+    scene.root.set("transform", path("translate({} {})", *corner) + f" scale({scale:.4g})")
+    for number, (step, lines) in enumerate(zip(moments(trace, scene), sentences, strict=True), 1):
+        slide = Scene(WIDTH, HEIGHT)
+        slide.middle.append(scene.root)
+        heading, counter = f"{trace.name}: {step.counts}", f"{number} / {len(sentences)}"
+        write(slide.front, heading, MARGIN, MARGIN, 16, text_anchor="start", font_weight="bold")
+        write(slide.front, counter, WIDTH - MARGIN, MARGIN, 16, text_anchor="end", fill=MUTED)
+        box(slide.back, (WIDTH / 2, HEIGHT - band / 2), (WIDTH, band), {"fill": BLUE_WASH})
+        for row, line in enumerate(lines):
+            y = HEIGHT - band + MARGIN / 2 + (row + 0.5) * LEADING
+            write(slide.front, line, MARGIN, y, FONT, text_anchor="start")
+        yield svg_text(slide, step.sentence)

@@ -9,15 +9,16 @@ from gametree.tracing.digits import Rounding
 from gametree.tracing.stories import Edge, NodeStyle, PictureNode, Story
 from gametree.tracing.wording import shortened
 from gametree.views.boards.positions import board_size, draw_board
-from gametree.views.pictures.scene import (
-    EDGE_LOOKS,
+from gametree.views.pictures.tree_layout import spread
+from gametree.views.scene import (
+    EDGE_PAINT,
     INK,
     MUTED,
-    NODE_LOOKS,
+    NODE_PAINT,
     PAPER,
-    Looks,
     Point,
     Scene,
+    SvgChanges,
     add,
     box,
     path,
@@ -25,7 +26,6 @@ from gametree.views.pictures.scene import (
     text_width,
     write,
 )
-from gametree.views.pictures.tree_layout import spread
 
 CELL, ROW, GAP, DROP, MARGIN, BADGE = 12, 14, 9, 30, 14, 15
 
@@ -61,7 +61,7 @@ class SearchTreeScene(Scene):
     def centre(self, index: int) -> Point:
         return self.centres[index]
 
-    def place_looks(self, index: int, mark: NodeStyle) -> Looks:
+    def node_changes(self, index: int, mark: NodeStyle) -> SvgChanges:
         node = self.nodes[index]
         shape, contents, note, badge = node
         faded = {"opacity": "0.62" if mark.status == "skipped" else "1"}
@@ -70,7 +70,7 @@ class SearchTreeScene(Scene):
         left = self._corner(index)[0]
         return [
             (node, {"opacity": "0" if mark.status == "unseen" else "1"}),
-            (shape, NODE_LOOKS[mark.status]),
+            (shape, NODE_PAINT[mark.status]),
             (contents, faded),
             (note, {"text": self.rounded(mark.note)} | faded),
             (badge, {"opacity": "1" if turn else "0"}),
@@ -78,9 +78,9 @@ class SearchTreeScene(Scene):
             (badge[1], {"x": short(left + (width - BADGE) / 2), "text": turn}),
         ]
 
-    def edge_looks(self, edge: Edge, mark: NodeStyle) -> Looks:
+    def edge_changes(self, edge: Edge, mark: NodeStyle) -> SvgChanges:
         shown = {"opacity": "0" if mark.status == "unseen" else "1"}
-        return [(self.edges[edge[1]], EDGE_LOOKS[mark.status] | shown)]
+        return [(self.edges[edge[1]], EDGE_PAINT[mark.status] | shown)]
 
     def add_meanings(self, entries: dict[str, str]) -> None:
         super().add_meanings(entries)
@@ -108,13 +108,13 @@ class SearchTreeScene(Scene):
         (x0, y0), (x1, y1) = self.centres[parent], self.centres[index]
         ends = x0, y0 + self.sizes[parent][1] / 2, x1, y1 - self.sizes[index][1] / 2
         return add(
-            self.back, "path", EDGE_LOOKS["unseen"], d=path("M{} {}L{} {}", *ends), opacity=0
+            self.back, "path", EDGE_PAINT["unseen"], d=path("M{} {}L{} {}", *ends), opacity=0
         )
 
     def _draw_node(self, index: int) -> Element:
         place, (x, y), size = self.places[index], self.centres[index], self.sizes[index]
         node = add(self.middle, "g", opacity=0 if index else 1)
-        box(node, (x, y), size, NODE_LOOKS["unseen"], rx=8)
+        box(node, (x, y), size, NODE_PAINT["unseen"], rx=8)
         contents, middle = add(node, "g"), y - self.foot / 2
         if self._has_board(place):
             draw_board(contents, place.board, (x, middle), CELL, self.problem)

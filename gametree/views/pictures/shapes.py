@@ -11,7 +11,7 @@ from fontTools.pens.recordingPen import RecordingPen
 from fontTools.svgLib.path import parse_path
 from fontTools.svgLib.path.shapes import PathBuilder
 
-from gametree.views.pictures.scene import Point, SvgAttributes
+from gametree.views.scene import Point, SvgAttributes
 
 POINTS_PER_PIXEL = 0.75
 LONGEST_SIDE = 10_000  # pixels. TeX and PDF readers fail not far beyond, so the rest is shrunk.
@@ -23,26 +23,26 @@ Stroke = tuple[str, list[Point]]  # a pen's method, such as "lineTo", and its po
 @dataclass
 class Shape:
     tag: str
-    look: SvgAttributes  # its own attributes, over those that it inherits
+    attributes: SvgAttributes  # its own attributes, over those that it inherits
     text: str
     transform: Transform
 
     def length(self, name: str) -> float:
-        return float(self.look.get(name, 0)) * float(self.transform.xx)
+        return float(self.attributes.get(name, 0)) * float(self.transform.xx)
 
     def point(self, x: str = "x", y: str = "y") -> Point:
-        return self._placed((float(self.look.get(x, 0)), float(self.look.get(y, 0))))
+        return self._placed((float(self.attributes.get(x, 0)), float(self.attributes.get(y, 0))))
 
     @property
     def dashes(self) -> list[float]:
-        lengths = self.look.get("stroke-dasharray", "none").replace("none", "").split()
+        lengths = self.attributes.get("stroke-dasharray", "none").replace("none", "").split()
         return [float(length) * self.transform.xx for length in lengths]
 
     @property
     def strokes(self) -> list[Stroke]:
         """The outline of anything but text."""
         builder, pen = PathBuilder(), RecordingPen()
-        builder.add_path_from_element(Element(self.tag, self.look))
+        builder.add_path_from_element(Element(self.tag, self.attributes))
         parse_path("".join(builder.paths), pen)
         return [(method, [self._placed(p) for p in points]) for method, points in pen.value]
 
@@ -51,39 +51,41 @@ class Shape:
         return x, y
 
 
-class Page(NamedTuple):
+class FlatPicture(NamedTuple):
     width: float
     height: float
     shapes: list[Shape]  # from back to front, without the paper
 
 
-def page_of(svg: str) -> Page:
+def page_of(svg: str) -> FlatPicture:
     root = fromstring(svg)
     width, height = float(root.attrib["width"]), float(root.attrib["height"])
     zoom = min(1, LONGEST_SIDE / max(width, height))
     _paper, drawing = root
     shapes = _visible(drawing, DEFAULTS, Transform().scale(zoom))
-    return Page(width * zoom, height * zoom, list(shapes))
+    return FlatPicture(width * zoom, height * zoom, list(shapes))
 
 
 def _visible(element: Element, inherited: SvgAttributes, transform: Transform) -> Iterator[Shape]:
     opacity = float(inherited["opacity"]) * float(element.get("opacity", 1))
     if not opacity:
         return
-    look = inherited | element.attrib | {"opacity": f"{opacity:g}"}
-    for name, numbers in re.findall(r"(\w+)\((.*?)\)", look.pop("transform", "")):
+    attributes = inherited | element.attrib | {"opacity": f"{opacity:g}"}
+    for name, numbers in re.findall(r"(\w+)\((.*?)\)", attributes.pop("transform", "")):
         change = {"translate": transform.translate, "scale": transform.scale}[name]
         transform = change(*map(float, numbers.split()))
     tag = element.tag.rpartition("}")[2]
     text = (element.text or "").replace("\ufe0e", "")  # which only tells a browser "no emoji"
     if tag == "g":
         for child in element:
-            yield from _visible(child, look, transform)
-    elif (text.strip() or look.get("d") or tag in ("rect", "circle")) and _is_painted(look):
-        yield Shape(tag, look, text, transform)
-        if look.get("paint-order") == "stroke":  # the fill goes over the outline
-            yield Shape(tag, look | {"stroke": "none"}, text, transform)
+            yield from _visible(child, attributes, transform)
+    elif (text.strip() or attributes.get("d") or tag in ("rect", "circle")) and _is_painted(
+        attributes
+    ):
+        yield Shape(tag, attributes, text, transform)
+        if attributes.get("paint-order") == "stroke":  # the fill goes over the outline
+            yield Shape(tag, attributes | {"stroke": "none"}, text, transform)
 
 
-def _is_painted(look: SvgAttributes) -> bool:
-    return look["fill"] != "none" or look["stroke"] != "none"
+def _is_painted(attributes: SvgAttributes) -> bool:
+    return attributes["fill"] != "none" or attributes["stroke"] != "none"

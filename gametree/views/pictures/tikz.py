@@ -4,17 +4,17 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from gametree.views.pictures import scene
-from gametree.views.pictures.scene import EDGE_LOOKS, NODE_LOOKS, Point, short
+from gametree.views import scene
 from gametree.views.pictures.shapes import POINTS_PER_PIXEL, Shape, Stroke, page_of
+from gametree.views.scene import EDGE_PAINT, NODE_PAINT, Point, short
 
 COLOURS = {
     value: "gt" + name.title().replace("_", "")
     for name, value in vars(scene).items()
     if isinstance(value, str) and value.startswith("#")
 }
-STYLES = {f"{status} node": look for status, look in NODE_LOOKS.items()}
-STYLES |= {f"{status} edge": look for status, look in EDGE_LOOKS.items()}
+STYLES = {f"{status} node": attributes for status, attributes in NODE_PAINT.items()}
+STYLES |= {f"{status} edge": attributes for status, attributes in EDGE_PAINT.items()}
 ANCHORS = {"start": "anchor=base west", "end": "anchor=base east"}
 CHESSMEN = set("♔♕♖♗♘♙♚♛♜♝♞♟")
 
@@ -67,7 +67,9 @@ def _spelt(character: str) -> str:
 
 def tikz_picture(svg: str) -> str:
     width, height, shapes = page_of(svg)
-    paints = {shape.look[paint] for shape in shapes for paint in ("fill", "stroke")} - {"none"}
+    paints = {shape.attributes[paint] for shape in shapes for paint in ("fill", "stroke")} - {
+        "none"
+    }
     styles = {name: _paint(shape) for shape in shapes if (name := _style_of(shape))}
     lines = [
         f"x={POINTS_PER_PIXEL}pt, y=-{POINTS_PER_PIXEL}pt, % y runs down the page",
@@ -142,12 +144,16 @@ def _segments(strokes: list[Stroke]) -> Iterator[str]:
 
 
 def _style_of(shape: Shape) -> str:
-    fits = (name for name, look in STYLES.items() if look.items() <= shape.look.items())
+    fits = (
+        name
+        for name, attributes in STYLES.items()
+        if attributes.items() <= shape.attributes.items()
+    )
     return next(fits, "")
 
 
 def _paint(shape: Shape) -> list[str]:
-    fill, stroke = shape.look["fill"], shape.look["stroke"]
+    fill, stroke = shape.attributes["fill"], shape.attributes["stroke"]
     options = [] if fill == "none" else [f"fill={_colour(fill)}"]
     if stroke != "none":
         width = _points(shape.length("stroke-width"))
@@ -158,18 +164,18 @@ def _paint(shape: Shape) -> list[str]:
 
 
 def _lettering(shape: Shape) -> Iterator[str]:
-    yield f"text={_colour(shape.look['fill'])}"
+    yield f"text={_colour(shape.attributes['fill'])}"
     yield f"scale={shape.length('font-size') * POINTS_PER_PIXEL / 10:.2g}"
-    if shape.look.get("font-family") == "monospace":
+    if shape.attributes.get("font-family") == "monospace":
         yield "mono"
-    elif shape.look.get("font-weight") == "bold":
+    elif shape.attributes.get("font-weight") == "bold":
         yield "bold"
-    if anchor := ANCHORS.get(shape.look["text-anchor"]):
+    if anchor := ANCHORS.get(shape.attributes["text-anchor"]):
         yield anchor
 
 
 def _opacity(shape: Shape) -> list[str]:
-    return [] if shape.look["opacity"] == "1" else [f"opacity={shape.look['opacity']}"]
+    return [] if shape.attributes["opacity"] == "1" else [f"opacity={shape.attributes['opacity']}"]
 
 
 def _colour(paint: str) -> str:

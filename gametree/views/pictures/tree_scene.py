@@ -9,19 +9,20 @@ from gametree.games.protocol import CHANCE, MAX, MIN
 from gametree.tracing.digits import Rounding
 from gametree.tracing.stories import Edge, NodeStyle, PictureNode
 from gametree.views.boards.positions import board_size, draw_board
-from gametree.views.pictures.scene import (
+from gametree.views.pictures.tree_layout import spread
+from gametree.views.scene import (
     BLUE,
-    EDGE_LOOKS,
+    EDGE_PAINT,
     GREEN,
     INK,
     MUTED,
-    NODE_LOOKS,
+    NODE_PAINT,
     PAPER,
     RED,
-    Looks,
     Point,
     Scene,
     SvgAttributes,
+    SvgChanges,
     add,
     box,
     path,
@@ -29,7 +30,6 @@ from gametree.views.pictures.scene import (
     text_width,
     write,
 )
-from gametree.views.pictures.tree_layout import spread
 
 TRIANGLE, LEAF, CELL = (38, 31), (28, 24), 12
 GAP, MARGIN = 8, 14
@@ -86,11 +86,11 @@ class TreeScene(Scene):
     def centre(self, index: int) -> Point:
         return self.centres[index]
 
-    def place_looks(self, index: int, mark: NodeStyle) -> Looks:
+    def node_changes(self, index: int, mark: NodeStyle) -> SvgChanges:
         shape, contents = self.shapes[index]
         (x, y), (width, height) = self.centres[index], self.sizes[index]
         faded = {"opacity": "0.62" if mark.status in ("skipped", "unseen") else "1"}
-        looks = [(shape, NODE_LOOKS[mark.status]), (contents, faded)]
+        looks = [(shape, NODE_PAINT[mark.status]), (contents, faded)]
         place, below = self.places[index], self._notes_below(index)
         note = "" if mark.note == place.leaf else mark.note  # it is written in the leaf already
         drop = 24 if place.leaf and place.label else 11
@@ -104,11 +104,11 @@ class TreeScene(Scene):
             looks += self._text(name, index, text, spot, 12, text_anchor="end", fill=BLUE)
         return looks
 
-    def edge_looks(self, edge: Edge, mark: NodeStyle) -> Looks:
+    def edge_changes(self, edge: Edge, mark: NodeStyle) -> SvgChanges:
         parent, index = edge
         if self.places[index].parent != parent:  # a later route to a state drawn elsewhere
             return []
-        looks = [(self.edges[index], EDGE_LOOKS[mark.status])]
+        looks = [(self.edges[index], EDGE_PAINT[mark.status])]
         struck = mark.status in ("cut", "unjustified")
         if struck or ("strike", index) in self.extras:
             strike = self._extra("strike", index, lambda: self._draw_strike(index))
@@ -155,7 +155,7 @@ class TreeScene(Scene):
             return max(LEAF[0], self._room(place.leaf, 14) + 8), LEAF[1]
         return (TRIANGLE[1], TRIANGLE[1]) if place.player == CHANCE else TRIANGLE
 
-    def _token(self, index: int, mark: NodeStyle) -> Looks:
+    def _token(self, index: int, mark: NodeStyle) -> SvgChanges:
         """The value on its way up an edge. One element serves every edge."""
         if not mark.note and ("token", 0) not in self.extras:
             return []
@@ -172,7 +172,7 @@ class TreeScene(Scene):
 
     def _text(
         self, role: str, index: int, text: str, spot: Point, size: int, **style: Any
-    ) -> Looks:
+    ) -> SvgChanges:
         if not text and (role, index) not in self.extras:
             return []
         element = self._extra(role, index, lambda: write(self.front, "", *spot, size, **style))
@@ -196,7 +196,7 @@ class TreeScene(Scene):
 
     def _draw_edge(self, index: int) -> Element:
         line = path("M{} {}L{} {}", *self._along(index, 0), *self._along(index, 1))
-        edge = add(self.back, "path", EDGE_LOOKS[self.first_status], d=line)
+        edge = add(self.back, "path", EDGE_PAINT[self.first_status], d=line)
         if move := self.places[index].move:
             spot = self._along(index, 0.78)
             box(self.middle, spot, (text_width(move, 11) + 3, 13), {"fill": PAPER}, rx=3)
@@ -216,7 +216,7 @@ class TreeScene(Scene):
 
     def _draw_place(self, index: int) -> tuple[Element, Element]:
         place, (x, y), size = self.places[index], self.centres[index], self.sizes[index]
-        look = NODE_LOOKS[self.first_status]
+        look = NODE_PAINT[self.first_status]
         if place.board or place.leaf is not None:
             shape = box(self.middle, (x, y), size, look, rx=3)
         else:

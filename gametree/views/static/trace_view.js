@@ -102,16 +102,16 @@ export class TraceView {
 
   applyNext() {
     const changes = this.data.steps[this.applied++].changes;
-    const restyled = changes.map(([part, look]) => [
+    const restyled = changes.map(([part, attributes]) => [
       this.parts[part],
-      restyle(this.parts[part], this.data.looks[look]),
+      restyle(this.parts[part], this.data.attributes[attributes]),
     ]);
     this.undo.push(restyled.reverse());
   }
 
   revertLast() {
     this.applied--;
-    for (const [part, look] of this.undo.pop()) restyle(part, look);
+    for (const [part, attributes] of this.undo.pop()) restyle(part, attributes);
   }
 
   showFrontier(rows) {
@@ -203,10 +203,10 @@ export class TraceView {
   }
 }
 
-/** Give an element a look, and return the look that it had. */
-function restyle(part, look) {
+/** Give an element new attributes, and return those that it had. */
+function restyle(part, attributes) {
   const before = {};
-  for (const [name, value] of Object.entries(look)) {
+  for (const [name, value] of Object.entries(attributes)) {
     before[name] = name === "text" ? part.textContent : part.getAttribute(name);
     if (name === "text") part.textContent = value;
     else if (value === null) part.removeAttribute(name);

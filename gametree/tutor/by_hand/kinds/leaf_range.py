@@ -14,11 +14,10 @@ from gametree.tutor.by_hand.kinds.parts import Part
 from gametree.tutor.by_hand.kinds.pruning import Altered, PruningQuestion
 from gametree.tutor.by_hand.kinds.ranges import HOW, NOTHING, Range, range_credit, samples
 from gametree.tutor.by_hand.marking import spelling
-from gametree.views.pictures.drawing import draw
+from gametree.views.pictures.drawing import MOST_BARE_NODES, draw
 from gametree.views.pictures.picture import Picture, svg_text
-from gametree.views.pictures.scene import EDGE_LOOKS
-from gametree.views.pictures.scene_choice import MOST_BARE_NODES
 from gametree.views.pictures.tree_scene import TreeScene
+from gametree.views.scene import EDGE_PAINT
 
 
 class LeafRangeQuestion(PruningQuestion):
@@ -64,7 +63,7 @@ class LeafRangeQuestion(PruningQuestion):
         scene = TreeScene(tree.places)
         edge = nodes.index(self.parents[self.branch]), nodes.index(self.branch)
         scene.apply({edge: NodeStyle("unjustified")})
-        scene.edges[edge[1]].attrib |= EDGE_LOOKS["plain"]  # it may not be pruned at all
+        scene.edges[edge[1]].attrib |= EDGE_PAINT["plain"]  # it may not be pruned at all
         description = f"The tree {self._brackets(self.root)}"
         return Picture(svg_text(scene, description), description)
 

@@ -1,19 +1,66 @@
-"""Sliders and menus that redraw a picture or a plot."""
+"""The base of the widgets that need a kernel, and `sliders`, which is the simplest of them."""
 
+import sys
 from base64 import b64encode
 from collections.abc import Callable
 from functools import wraps
 from io import BytesIO
-from typing import Any
+from typing import Any, ClassVar
+from uuid import uuid4
 
 import anywidget
 import ipywidgets
+import traitlets
 
 from gametree.errors import GametreeError, brief, require_function
 from gametree.views.pictures.drawing import draw
 from gametree.views.pictures.picture import Picture
-from gametree.views.templating import render
-from gametree.views.widget import LeavesAPicture, front_end
+from gametree.views.templating import front_end, render
+
+VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+class LeavesAPicture:
+    """For a widget that needs its kernel. It is shown as two outputs: its still, then itself.
+
+    The style in still.html shows the widget while it lives, and otherwise the still. In one output
+    JupyterLab would always choose the widget, and show an error once the kernel had gone.
+    """
+
+    invitation: ClassVar[str]
+
+    def still(self) -> dict[str, str]:
+        """One picture under its MIME type, as a notebook stores it."""
+        raise NotImplementedError
+
+    def _ipython_display_(self, **_: object) -> None:
+        from IPython.display import publish_display_data as publish
+
+        bundle = self._repr_mimebundle_()
+        if "google.colab" in sys.modules:  # its pages are not Jupyter's, so both would show
+            publish(bundle)
+        else:
+            publish({"text/plain": repr(self), "text/html": self._still_html()})
+            publish({"text/plain": "", VIEW: bundle[VIEW]})
+
+    def _still_html(self) -> str:
+        ((kind, content),) = self.still().items()
+        encoded = content if kind == "image/png" else b64encode(content.encode()).decode()
+        description = repr(self).strip("<>").removesuffix(self.invitation).strip()
+        picture = {"kind": kind, "encoded": encoded, "description": description}
+        return render("still.html", invitation=self.invitation, **picture)
+
+    def _repr_mimebundle_(self, **_: object) -> Any:
+        view = {"version_major": 2, "version_minor": 0, "model_id": getattr(self, "model_id")}  # noqa: B009
+        return {"text/plain": repr(self), VIEW: view} | self.still()
+
+
+class LiveWidget(LeavesAPicture, anywidget.AnyWidget):
+    own_id = traitlets.Unicode().tag(sync=True)  # for late_start.js
+
+    def __init__(self, **state: Any) -> None:
+        own_id = uuid4().hex
+        super().__init__(model_id=own_id, own_id=own_id, **state)
 
 
 class SliderNames(anywidget.AnyWidget):

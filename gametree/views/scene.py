@@ -17,7 +17,7 @@ RED, GREEN, GREEN_WASH = "#c42424", "#14702f", "#c9f0d2"
 
 SvgAttributes = dict[str, str]  # attributes, and under "text" the element's text
 Point = tuple[float, float]
-Looks = list[tuple[Element, SvgAttributes]]
+SvgChanges = list[tuple[Element, SvgAttributes]]
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -27,7 +27,7 @@ def outline(fill: str, stroke: str, width: float, dashes: str = "none") -> SvgAt
 
 
 # Each status differs in weight or dashes as well as in colour, for greyscale print.
-NODE_LOOKS = {
+NODE_PAINT = {
     "plain": outline(PAPER, INK, 1.3),
     "unseen": outline(PAPER, FAINT, 1.2),
     "frontier": outline(BLUE_WASH, BLUE, 1.8, "5 3"),
@@ -37,7 +37,7 @@ NODE_LOOKS = {
     "skipped": outline(PAPER, FAINT, 1.2, "3 3"),
     "route": outline(GREEN_WASH, GREEN, 3),
 }
-EDGE_LOOKS = {
+EDGE_PAINT = {
     "plain": outline("none", INK, 1.2),
     "unseen": outline("none", FAINT, 1.2),
     "open": outline("none", BLUE, 3),
@@ -51,10 +51,10 @@ EDGE_LOOKS = {
 
 
 def add(
-    parent: Element, tag: str, look: SvgAttributes | None = None, **attributes: object
+    parent: Element, tag: str, paint: SvgAttributes | None = None, **attributes: object
 ) -> Element:
     """A new child element. `stroke_width=2` sets "stroke-width"."""
-    element = SubElement(parent, tag, look or {})
+    element = SubElement(parent, tag, paint or {})
     for name, value in attributes.items():
         element.set(
             name.replace("_", "-"), short(value) if isinstance(value, float) else str(value)
@@ -69,10 +69,10 @@ def write(parent: Element, text: str, x: float, y: float, size: int = 13, **more
     return element
 
 
-def box(parent: Element, centre: Point, size: Point, look: SvgAttributes, **more: Any) -> Element:
+def box(parent: Element, centre: Point, size: Point, paint: SvgAttributes, **more: Any) -> Element:
     (x, y), (width, height) = centre, size
     corner = {"x": x - width / 2, "y": y - height / 2}
-    return add(parent, "rect", look, width=width, height=height, **corner, **more)
+    return add(parent, "rect", paint, width=width, height=height, **corner, **more)
 
 
 def short(value: float) -> str:
@@ -94,7 +94,7 @@ def text_width(text: str, size: int = 13) -> float:
 
 @dataclass
 class Scene:
-    """Each kind lays itself out under `root` when it is made. It is finished by `looks_for`."""
+    """Each kind lays itself out under `root` when it is made. It is finished by `changes_for`."""
 
     width: float = 0
     height: float = 0
@@ -103,35 +103,37 @@ class Scene:
         self.root = Element("g", {"text-anchor": "middle", "fill": INK})
         self.back, self.middle, self.front = (add(self.root, "g") for _ in range(3))
 
-    def looks_for(self, key: int | Edge, mark: NodeStyle) -> Looks:
-        """The elements that show a place or an edge, each with its look under `mark`.
+    def changes_for(self, key: int | Edge, style: NodeStyle) -> SvgChanges:
+        """The elements that show a node or an edge, each with its paint under `style`.
 
-        It sets no look. But it adds any blank element that the mark needs, and may remember the
-        mark, so call it in the order of the steps, and write the SVG afterwards.
+        It sets no paint. But it adds any blank element that the style needs, and may remember the
+        style, so call it in the order of the steps, and write the SVG afterwards.
         """
-        return self.place_looks(key, mark) if isinstance(key, int) else self.edge_looks(key, mark)
+        return (
+            self.node_changes(key, style) if isinstance(key, int) else self.edge_changes(key, style)
+        )
 
-    def place_looks(self, index: int, mark: NodeStyle) -> Looks:
+    def node_changes(self, index: int, style: NodeStyle) -> SvgChanges:
         return []
 
-    def edge_looks(self, edge: Edge, mark: NodeStyle) -> Looks:
+    def edge_changes(self, edge: Edge, style: NodeStyle) -> SvgChanges:
         return []
 
     def centre(self, index: int) -> Point:
         return self.width / 2, self.height / 2
 
-    def apply(self, marks: dict[int | Edge, NodeStyle]) -> None:
+    def apply(self, styles: dict[int | Edge, NodeStyle]) -> None:
         """Do here what the browser does at each step."""
-        for key, mark in marks.items():
-            for element, look in self.looks_for(key, mark):
-                element.text = look.get("text", element.text)
-                element.attrib.update({name: look[name] for name in look if name != "text"})
+        for key, style in styles.items():
+            for element, paint in self.changes_for(key, style):
+                element.text = paint.get("text", element.text)
+                element.attrib.update({name: paint[name] for name in paint if name != "text"})
 
     def add_meanings(self, entries: dict[str, str]) -> None:
         """A line at the foot that says what each status means."""
         x, y = 12.0, self.height + 6
         for status, meaning in entries.items():
-            box(self.root, (x + 9, y), (18, 12), NODE_LOOKS[status], rx=2)
+            box(self.root, (x + 9, y), (18, 12), NODE_PAINT[status], rx=2)
             write(self.root, meaning, x + 24, y, 12, text_anchor="start", fill=MUTED)
             x += 32 + text_width(meaning, 12)
         self.width, self.height = max(self.width, x), y + 14

@@ -1,17 +1,19 @@
-"""A game in progress between a person and the engine."""
+"""A game in progress between a person and the engine, which at Go is `mcts`."""
 
+from collections.abc import Sequence
 from itertools import count
 from random import Random
 from time import monotonic
 from typing import Any
 
+from gametree.built_in import BuiltIn
 from gametree.games.checks import CheckedGame, starting_state
 from gametree.games.engine import Verdict, best_move
-from gametree.games.go import Go
-from gametree.games.protocol import CHANCE, MAX, MIN, Game, Move, State
+from gametree.games.go import PASS, Go, Position
+from gametree.games.monte_carlo import mcts
+from gametree.games.protocol import CHANCE, MAX, MIN, Decision, Game, Move, State
 from gametree.tracing.value_text import board_text
 from gametree.views.boards.base import Turn
-from gametree.views.playing.go_opponent import go_move
 
 DEFAULT_STRENGTH = "Strong: thinks for 1 second"
 STRENGTHS: dict[str, dict[str, Any] | None] = {  # the limits on best_move
@@ -27,6 +29,8 @@ GO_STRENGTHS = {  # the seconds for mcts
     "Strongest: thinks for 5 seconds": 5,
 }
 VALUING_SECONDS = 1.5
+HOPELESS = -0.9  # a mean utility: one win in twenty play-outs
+STANDOFF = 2  # with so few points left, playing on either may be worse than passing
 
 
 class Match:
@@ -101,3 +105,45 @@ class Match:
         player, moves = rules.to_move(state), rules.actions(state)
         chances = [rules.probability(state, move) for move in moves if player == CHANCE]
         return Turn(state, arrived_by, text, player, moves, chances)
+
+
+class SensibleGo(BuiltIn):
+    """Nobody fills an eye of their own, or passes early. A pass that wins is always played."""
+
+    def __init__(self, game: Go) -> None:
+        self.game, self.initial = game, game.initial
+        self.to_move, self.result = game.to_move, game.result
+        self.is_terminal, self.utility = game.is_terminal, game.utility
+
+    def actions(self, state: Position) -> Sequence[str]:
+        if state.passes and self.for_mover(state, self.utility(state)) > 0:
+            return [PASS]
+        points = list(self.game.actions(state))
+        for move in PASS, *self.game.eyes(state):
+            if move in points:
+                points.remove(move)
+        may_pass = not points or (len(points) <= STANDOFF and not state.passes)
+        return [*points, PASS] if may_pass else points
+
+    def for_mover(self, state: Position, value: float) -> float:
+        return value if self.to_move(state) == MAX else -value
+
+
+def go_move(game: Go, state: Position, seconds: float, random: Random) -> str:
+    """With no time to think, any sensible move."""
+    sensible = SensibleGo(game)
+    moves = sensible.actions(state)
+    if len(moves) == 1 or not seconds:
+        return random.choice(moves)
+    value, move = _search_for(seconds, sensible, state, seed=random.getrandbits(32))
+    return PASS if state.passes and sensible.for_mover(state, value) < HOPELESS else str(move)
+
+
+def _search_for(seconds: float, game: SensibleGo, state: Position, seed: int) -> Decision:
+    """Short searches measure how many iterations this machine can fit into the time left."""
+    start, done = monotonic(), 0
+    while (spent := monotonic() - start) < seconds / 10:
+        mcts(game, state, iterations=10, seed=seed + done)
+        done += 10
+    iterations = max(10, round(done * (seconds - spent) / spent))
+    return mcts(game, state, iterations=iterations, exploration=0.7, seed=seed)

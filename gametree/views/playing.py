@@ -1,0 +1,251 @@
+"""A board to play on, against the engine.
+
+The browser sends requests, and shows the `view` that comes back. It also asks for each of the
+computer's moves, one at a time, so each can be seen and the kernel is free in between.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from traceback import extract_tb
+from typing import Any
+
+import traitlets
+
+from gametree.errors import GametreeError
+from gametree.games.engine import Verdict
+from gametree.games.protocol import CHANCE, MAX, MIN, Game
+from gametree.tracing.digits import Rounding
+from gametree.tracing.value_text import number, odds
+from gametree.tracing.wording import plural, shortened
+from gametree.views.boards.base import BoardControls, Turn
+from gametree.views.boards.positions import board_scene, controls_for
+from gametree.views.match import Match
+from gametree.views.pictures.drawing import draw
+from gametree.views.pictures.picture import svg_text
+from gametree.views.templating import front_end
+from gametree.views.widgets import LiveWidget
+
+MOST_RECALLED = 6
+
+
+class PlayingBoard(LiveWidget):
+    invitation = "Run this cell to play."
+    _esm = front_end("dom.js", "late_start.js", "play_board.js", "play.js")
+    _css = front_end("theme.css", "play.css")
+    view = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, game: Game) -> None:
+        self.match, self.controls = Match(game), controls_for(game)
+        self.wants_values = self.interrupted = False
+        self.error = ""
+        self.valued: tuple[Turn, list[Verdict]] | None = None
+        self.serial = 0  # goes up with each change of position, to tell a stale click
+        self.answers = 0
+        super().__init__(view=self._view())
+        self.on_msg(lambda _widget, request, _buffers: self.answer(request))
+
+    def answer(self, request: dict[str, Any]) -> None:
+        if request["do"] in ("move", "advance") and request["serial"] != self.serial:
+            return
+        before = self.match.now, self.match.side
+        self.error, self.interrupted = "", False
+        try:
+            self._obey(request["do"], request.get("value"))
+        except KeyboardInterrupt:
+            self.interrupted = True
+        except Exception as error:  # raised here, it would reach only JupyterLab's log
+            self.error = complaint(error)
+        self.serial += self.match.now is not before[0] or self.match.side != before[1]
+        self.answers += 1
+        self.view = self._view()
+
+    def _obey(self, order: str, value: Any) -> None:
+        match = self.match
+        if order == "move" and match.now.player == match.side:
+            match.move(match.now.moves[value])
+        elif order == "advance" and self._chore() == "reply":
+            match.reply()
+        elif order == "advance" and self._chore() == "values":
+            self.wants_values = False  # and stays so if this fails, so that play can go on
+            self.valued, self.wants_values = (match.now, match.verdicts()), True
+        elif order == "undo":
+            match.undo()
+        elif order == "restart":
+            match.restart()
+        elif order == "side":
+            match.side = value
+        elif order == "strength":
+            match.strength = value
+        elif order == "values":
+            self.wants_values = value
+
+    def _chore(self) -> str:
+        """What the kernel has to do next, if anything."""
+        if self.match.now.player == self.match.side:
+            return "values" if self.wants_values and not self._verdicts() else ""
+        return "reply" if self.match.now.player else ""
+
+    def _verdicts(self) -> list[Verdict]:
+        if self.wants_values and self.valued and self.valued[0] is self.match.now:
+            return self.valued[1]
+        return []
+
+    def _view(self) -> dict[str, Any]:
+        match, controls, now = self.match, self.controls, self.match.now
+        scene, chore = board_scene(match.now.text, match.game, match.side), self._chore()
+        paused = chore == "reply" and bool(self.error or self.interrupted)
+        moves = self._moves() if now.player == match.side else []
+        earlier = match.turns[-2:-1]
+        return {
+            "serial": self.serial,
+            "answers": self.answers,
+            "svg": svg_text(scene, "The position: " + " / ".join(now.text.splitlines())),
+            "size": [scene.width, scene.height],
+            "zoom": controls.zoom,
+            "spots": [spot._asdict() for spot in controls.spots(now, match.side)],
+            "roundSpots": controls.round_spots,
+            "latest": controls.clicks(earlier[0], now.arrived_by) if earlier else [],
+            "moves": moves,
+            "legend": legend(self._verdicts(), controls) if moves else "",
+            "news": news(match, controls) + (" Interrupted." if self.interrupted else ""),
+            "prompt": "The game is paused." if paused else prompt(match, controls),
+            "error": self.error,
+            "chore": "" if paused else chore,
+            "paused": paused,
+            "over": now.player is None,
+            "canUndo": bool(match.choices_made()),
+            "sides": controls.names,
+            "side": match.side,
+            "strengths": match.strengths,
+            "strength": match.strength,
+            "canValue": match.can_value,
+            "values": self.wants_values,
+        }
+
+    def _moves(self) -> list[dict[str, Any]]:
+        controls, now = self.controls, self.match.now
+        moves: list[dict[str, Any]] = [
+            {"index": index, "name": controls.name(now, move), "clicks": controls.clicks(now, move)}
+            for index, move in enumerate(now.moves)
+        ]
+        return best_first(moves, self._verdicts(), self.match.side, controls)
+
+    def still(self) -> dict[str, str]:
+        return {"image/svg+xml": draw(self.match.game)._repr_svg_()}
+
+    def __repr__(self) -> str:
+        name = type(self.match.game).__name__
+        return f"<A board for {name}. {self.invitation}>"
+
+
+def play(game: Game) -> PlayingBoard:
+    """Play `game` against `best_move`, or Go against `mcts`, by mouse or keyboard."""
+    return PlayingBoard(game)
+
+
+def news(match: Match, controls: BoardControls) -> str:
+    """All that has happened, from the person's latest move on."""
+    turns = match.turns[max(match.choices_made(), default=0) :][-MOST_RECALLED - 1 :]
+    events = [_event(controls, before, after) for before, after in pairwise(turns)]
+    return " ".join([*events, controls.remark(match.now)]).strip()
+
+
+def _event(controls: BoardControls, before: Turn, after: Turn) -> str:
+    if before.player == CHANCE:
+        name = controls.name(before, after.arrived_by)
+        chance = before.chances[before.moves.index(after.arrived_by)]
+        return f"Chance came up with {name} (probability {odds(chance)})."
+    mover = "You" if before.player == after.person else "The computer"
+    return f"{mover} {controls.action(before, after.arrived_by)}."
+
+
+def prompt(match: Match, controls: BoardControls) -> str:
+    player, utility = match.now.player, match.now.utility
+    if player is None:
+        if not utility:
+            return "Game over: it is a draw."
+        text = f"Game over: {outcome(utility, controls)}."
+        if match.now.person is None:  # it was over before anyone moved
+            return text
+        won = (utility > 0) == (match.now.person == MAX)
+        return f"{text} {'You win!' if won else 'The computer wins.'}"
+    if player == CHANCE:
+        return "Rolling…"
+    again = len(match.turns) > 1 and match.turns[-2].player == player
+    if player == match.side:
+        return f"Your move{' again' if again else ''}, as {controls.names[player]}."
+    return "The computer moves again, and is thinking…" if again else "The computer is thinking…"
+
+
+def outcome(value: float, controls: BoardControls) -> str:
+    if not value:
+        return "draw"
+    wins = f"{controls.names[MAX if value > 0 else MIN]} wins"
+    return f"{wins} by {number(abs(value))}" if controls.counts_points or abs(value) != 1 else wins
+
+
+def worth(verdict: Verdict, controls: BoardControls) -> str:
+    value = verdict.value
+    if verdict.exact and not (_has_chance(controls) and verdict.depth):
+        return f"{outcome(value, controls)} (exact)"
+    if not verdict.exact and not hasattr(controls.game, "evaluate"):
+        return "not known"
+    leader = controls.names[MAX if value > 0 else MIN]
+    lead = f"{leader} ahead by {number(float(abs(value)))}" if value else "level"
+    return f"{lead} on average (exact)" if verdict.exact else f"{lead} (estimate)"
+
+
+def legend(verdicts: list[Verdict], controls: BoardControls) -> str:
+    """What the words beside the moves mean."""
+    sentences = []
+    if any(verdict.exact for verdict in verdicts):
+        luck = ", averaged over the luck" if _has_chance(controls) else ""
+        sentences.append(f"Exact: the result if both sides then play perfectly{luck}.")
+    if depths := [verdict.depth + 1 for verdict in verdicts if not verdict.exact]:
+        ahead = f"looking {plural(min(depths), 'move')} ahead"
+        sentences.append(
+            f"Estimate: the game's own evaluation after {ahead}. It may be wrong."
+            if hasattr(controls.game, "evaluate")
+            else f"Not known: {ahead} did not settle it, and the game has no evaluate method."
+        )
+    return " ".join(sentences)
+
+
+def _has_chance(controls: BoardControls) -> bool:
+    return bool(getattr(controls.game, "has_chance", hasattr(controls.game, "probability")))
+
+
+def complaint(error: Exception) -> str:
+    if isinstance(error, GametreeError):
+        return str(error)
+    frame = extract_tb(error.__traceback__)[-1]
+    place = f"{frame.name}, line {frame.lineno}" + (f": {frame.line}" if frame.line else "")
+    return (
+        f"The game raised {type(error).__name__}: {shortened(str(error), 300)}\n"
+        f"In {place}\nCorrect it, then run its cell and this one again."
+    )
+
+
+def best_first(
+    moves: Sequence[Mapping[str, object]],
+    verdicts: Sequence[Verdict],
+    side: str,
+    controls: BoardControls,
+) -> list[dict[str, object]]:
+    """Each move with its worth and its mood, from the best for `side` to the worst."""
+    if not verdicts:
+        return [dict(move) for move in moves]
+    sign = 1 if side == MAX else -1
+    rounded = Rounding((worth(verdict, controls) for verdict in verdicts), longest=5)
+    ranked = sorted(zip(moves, verdicts, strict=True), key=lambda pair: -sign * pair[1].value)
+    return [
+        {**move, "worth": rounded(worth(verdict, controls)), "mood": _mood(verdict, sign)}
+        for move, verdict in ranked
+    ]
+
+
+def _mood(verdict: Verdict, sign: int) -> str:
+    if not verdict.exact:
+        return ""
+    gain = sign * verdict.value
+    return "good" if gain > 0 else "bad" if gain < 0 else "level"

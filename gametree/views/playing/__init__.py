@@ -1,1 +1,0 @@
-"""Playing a game against the engine."""
