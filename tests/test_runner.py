@@ -16,7 +16,6 @@ import gametree as gt
 from gametree.tracing.runner import as_game_call, record
 from gametree.tracing.runs import Limits
 from gametree.tracing.stand_in import call_on_stand_in
-from gametree.tracing.value_text import preview
 
 LIMITS = Limits(lines=3_000, seconds=0.3)
 
@@ -85,7 +84,7 @@ def retries_its_recursion():
             pass
 
 
-@pytest.mark.parametrize("describe", [None, preview])
+@pytest.mark.parametrize("variables", [False, True])
 @pytest.mark.parametrize(
     "function",
     [
@@ -102,9 +101,9 @@ def retries_its_recursion():
         retries_its_recursion,
     ],
 )
-def test_every_loop_is_stopped(function, describe):
+def test_every_loop_is_stopped(function, variables):
     tracer = sys.gettrace()
-    run = record(partial(function), LIMITS, describe)
+    run = record(partial(function), LIMITS, variables)
     assert run.stopped and isinstance(run.error, TimeoutError | RecursionError | queue.Empty)
     assert sys.gettrace() is tracer and sys.exception() is None
 
@@ -153,7 +152,7 @@ def squares(most):
 
 
 def test_a_run_holds_the_same_calls_and_lines_in_every_python():
-    run, first = record(partial(squares, 2), LIMITS, preview), square.__code__.co_firstlineno
+    run, first = record(partial(squares, 2), LIMITS, True), square.__code__.co_firstlineno
     assert [(c.code.co_name, c.arguments, c.returned) for c in run.calls] == [
         ("squares", {"most": 2}, 1),
         ("square", {"n": 0}, 0),
@@ -166,7 +165,7 @@ def test_a_run_holds_the_same_calls_and_lines_in_every_python():
 
 
 def test_a_run_can_go_on_past_what_is_kept():
-    run = record(partial(squares, 100), LIMITS._replace(kept=30), preview)
+    run = record(partial(squares, 100), LIMITS._replace(kept=30), True)
     assert run.truncated and not run.stopped and len(run.lines) < 40
     assert run.result == squares(100)
 

@@ -148,9 +148,7 @@ def test_no_value_is_shown_that_the_function_did_not_hold(function):
                 str(part).lstrip("-")
                 for line in run.run.lines[: step.line + 1]
                 for variable in line.variables
-                if variable.contents
-                for entry in variable.contents.entries
-                for part in entry.values()
+                for part in variable.flattened.values()
             }
             assert set(re.findall(r"\d+", " ".join(step.frontier or ()))) <= held
             if ":" in run.story.frontier_title and "function expands" in step.sentence:

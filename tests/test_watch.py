@@ -96,7 +96,7 @@ def test_a_loop_is_stepped_by_line_with_the_globals_that_it_changes():
     assert stepper.result == ["S", "A", "B", "G"] and not run.story.nodes
     assert "heap is now [(1, 'A'), (4, 'B')]." in str(run)
     assert "settled is now ['S', 'A']." in str(run)
-    assert "ROADS" not in {name for line in run.frames for name, _ in line.variables}
+    assert "ROADS" not in {name for line in run.frames for name, *_ in line.variables}
 
 
 def test_methods_wrappers_and_keywords_of_any_name():
@@ -109,7 +109,7 @@ def test_methods_wrappers_and_keywords_of_any_name():
     stepper = gt.watch(Agenda().run, function="f")
     assert stepper.result == (2, "f") and "0x" not in stepper.packed
     lines = stepper.traces[0].frames
-    assert ("(2, 'f')",) in [text.entries for line in lines for _, text in line.variables]
+    assert ("(2, 'f')",) in [rows for line in lines for _, _, rows, _ in line.variables]
     assert gt.watch(cache(fibonacci), 3).result == 2
     assert gt.watch(len, [1, 2]).result == 2
 

@@ -7,7 +7,7 @@ from gametree.built_in import has_board, is_built_in
 from gametree.tracing.listing import Listing
 from gametree.tracing.origins import globals_used, is_textbook
 from gametree.tracing.runs import Line, Run
-from gametree.tracing.variables import Variable
+from gametree.tracing.snapshots import VariableSnapshot
 
 WIDEST_BOARD = 20
 
@@ -17,13 +17,18 @@ class Frame(NamedTuple):
 
     function: str
     row: int | None  # in the listing
-    variables: tuple[tuple[str, str], ...]
+    variables: tuple[tuple[Any, ...], ...]  # name and text, and under `watch` rows and cells
     returned: str | None
     caller: int | None  # the index of the Frame in which its caller waits
 
 
 def frames_of(run: Run, listing: Listing, subject: Any) -> list[Frame]:
     boards, constants = _boards(run, subject), _constants(run)
+
+    def entry(variable: VariableSnapshot) -> tuple[Any, ...]:
+        if subject is None:
+            return variable.name, variable.text, variable.rows, variable.cells
+        return variable.name, boards.get(id(variable.value), variable.text)
 
     def frame(line: Line) -> Frame:
         call = line.call
@@ -34,7 +39,7 @@ def frames_of(run: Run, listing: Listing, subject: Any) -> list[Frame]:
         return Frame(
             call.code.co_name,
             listing.row(call.code, line.number),
-            tuple((v.name, boards.get(id(v.value), v.text)) for v in shown),
+            tuple(map(entry, shown)),
             line.returned,
             call.start - 1 if call.caller else None,
         )
@@ -48,7 +53,7 @@ def _constants(run: Run) -> set[str]:
     return {name for name, count in Counter(name for name, *_ in seen).items() if count == 1}
 
 
-def _is_clutter(variable: Variable, line: Line) -> bool:
+def _is_clutter(variable: VariableSnapshot, line: Line) -> bool:
     """In our own searches: the options that were left unset, and those of an outer function."""
     if not (line.call and is_textbook(line.call.code)):
         return False

@@ -22,7 +22,6 @@ from gametree.tracing.runner import as_game_call, record
 from gametree.tracing.runs import Limits, Run
 from gametree.tracing.stand_in import call_on_stand_in, is_game
 from gametree.tracing.traces import Trace
-from gametree.tracing.value_text import preview
 
 GAME_LIMITS = Limits(lines=80_000, seconds=20, game_calls=80_000, nodes=5_000)
 PATH_LIMITS = GAME_LIMITS._replace(nodes=10_000)
@@ -33,7 +32,7 @@ def trace(algorithm: Algorithm, subject: Any, **options: Any) -> Trace:
     """Record one run of `algorithm` on a game or problem. `print` it to read the narration."""
     call = call_on_stand_in(algorithm, subject, options, wrap=as_game_call)
     limits = GAME_LIMITS if is_game(subject) else PATH_LIMITS
-    run = record(call, SAMPLING_LIMITS if is_monte_carlo(algorithm) else limits, describe=preview)
+    run = record(call, SAMPLING_LIMITS if is_monte_carlo(algorithm) else limits, variables=True)
     _raise_if_untellable(run, algorithm, subject)
     shown = {name: value for name, value in options.items() if isinstance(value, str | int)}
     name = name_of(partial(algorithm, **shown))  # such as "alphabeta(depth=2)"

@@ -22,7 +22,7 @@ from gametree.tracing.origins import (
     waits_for_ever,
 )
 from gametree.tracing.runs import Call, GameCall, Limits, Line, Run
-from gametree.tracing.variables import Describe, noted_variables, numbers_in
+from gametree.tracing.snapshots import snapshot, snapshots_of
 
 # Python 3.11 reports no lines from `while True: pass`, which is this jump to itself.
 SPIN = bytes([opmap["JUMP_BACKWARD"], 1])
@@ -33,13 +33,9 @@ DEEP, HEADROOM = 60, 40  # in frames
 _recorder: ContextVar["Recorder | None"] = ContextVar("recorder", default=None)
 
 
-def record(call: Callable[[], Any], limits: Limits, describe: Describe | None = None) -> Run:
-    """Run `call`, a partial.
-
-    With `describe`, each line also notes the variables: their text, to be shown, and the first
-    entries of each container (`entries.py`), by which a student's frontier can be found.
-    """
-    recorder = Recorder(globals_of(call), limits, describe)
+def record(call: Callable[[], Any], limits: Limits, variables: bool = False) -> Run:
+    """Run `call`, a partial, and return the Run. With `variables`, each line has snapshots."""
+    recorder = Recorder(globals_of(call), limits, variables)
     run, displaced = recorder.run, sys.gettrace()  # a debugger, or coverage
     token = _recorder.set(recorder)
     sys.settrace(recorder.on_call)
@@ -118,8 +114,8 @@ class Recorder:
 
     stops_sleepers = True  # by the wall clock, which a busy machine can also run out
 
-    def __init__(self, home: object, limits: Limits, describe: Describe | None) -> None:
-        self.home, self.limits, self.describe = home, limits, describe
+    def __init__(self, home: object, limits: Limits, variables: bool) -> None:
+        self.home, self.limits, self.keeps_variables = home, limits, variables
         self.run = Run(truncated=not limits.kept)
         self.inside_subject = False  # the game or problem is running, and not the function
         self.importing = self.finished = False
@@ -162,7 +158,9 @@ class Recorder:
         if origin in (Origin.PACKAGE, Origin.TEXTBOOK) and not self.inside_subject:
             self.run.modules.add(frame.f_globals["__name__"])
         if origin is Origin.PACKAGE:
-            watched = self.describe and not self.inside_subject and frame.f_code in FRONTIER_MOVES
+            watched = (
+                self.keeps_variables and not self.inside_subject and frame.f_code in FRONTIER_MOVES
+            )
             return self.on_frontier_move if watched else None
         if origin is Origin.IMPORT:
             return self._pause_for_import()
@@ -242,10 +240,10 @@ class Recorder:
 
     def _begin_line(self, frame: FrameType) -> None:
         lines = self.run.lines
-        latest, number = lines[-1], self._number(frame) if self.describe else frame.f_lineno
+        latest, number = lines[-1], self._number(frame) if self.keeps_variables else frame.f_lineno
         # From Python 3.12, each turn of a comprehension reports its line again.
         if number != latest.number or latest.call and latest.call.start == len(lines) - 1:
-            if self.describe:
+            if self.keeps_variables:
                 self._note_variables(frame)
             lines.append(Line(latest.call, number, latest.variables))
             self.run.truncated = len(lines) > self.limits.kept
@@ -254,22 +252,23 @@ class Recorder:
         lines, call = self.run.lines, self.run.lines[-1].call
         assert call
         self._note_variables(frame)
-        call.end, call.returned, call.numbers = len(lines) - 1, value, numbers_in(value)
+        call.end, call.returned = len(lines) - 1, value
         call.returns = value is not None or "RETURN" in opname[frame.f_code.co_code[frame.f_lasti]]
-        if call.returns and self.describe:
-            lines[-1].returned = self.describe(value)
+        if call.returns and self.keeps_variables:
+            result = snapshot(value)
+            lines[-1].returned, call.numbers = result.text, result.numbers
         paused = lines[call.start - 1]
         lines.append(Line(paused.call, paused.number, paused.variables))
         self.depth -= 1
 
     def _number(self, frame: FrameType) -> int:
         number = frame.f_lineno or self.run.lines[-1].number
-        return statement_start(frame.f_code, number) if self.describe else number
+        return statement_start(frame.f_code, number) if self.keeps_variables else number
 
     def _note_variables(self, frame: FrameType) -> None:
-        if self.describe:
+        if self.keeps_variables:
             latest = self.run.lines[-1]
-            latest.variables = noted_variables(_scope(frame), latest.variables, self.describe)
+            latest.variables = snapshots_of(_scope(frame), latest.variables)
 
     def _pause_for_import(self) -> Callable[..., Any]:
         self.importing, before = True, (monotonic(), process_time())

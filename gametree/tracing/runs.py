@@ -8,7 +8,7 @@ from math import inf
 from types import CodeType
 from typing import Any, NamedTuple
 
-from gametree.tracing.variables import Variable
+from gametree.tracing.snapshots import VariableSnapshot
 
 
 class Limits(NamedTuple):
@@ -42,7 +42,7 @@ class Line:
 
     call: Call | None  # None outside every function, as in a lambda that wraps one
     number: int  # in its source file
-    variables: tuple[Variable, ...] = ()  # as it left them
+    variables: tuple[VariableSnapshot, ...] = ()  # as it left them
     returned: str | None = None  # as text, if its call returns here
 
 

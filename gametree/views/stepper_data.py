@@ -11,7 +11,6 @@ from xml.etree.ElementTree import Element
 from pygments.lexers import PythonLexer
 from pygments.token import Token
 
-from gametree.tracing.calls.sketches import Sketch
 from gametree.tracing.traces import Trace
 from gametree.views.pictures.drawing import trace_scene
 from gametree.views.pictures.picture import Picture, svg_text
@@ -98,14 +97,9 @@ def _frames_and_variables(trace: Trace) -> tuple[list[list[Any]], list[tuple[obj
     """The call stack at each line. Frames are many, so they go as lists, with no field names."""
     variables, frames = Numbering(), []
     for frame in trace.frames:
-        numbers = [variables.index(_spelt_out(name, text)) for name, text in frame.variables]
+        numbers = [variables.index(variable) for variable in frame.variables]
         frames.append([frame.function, frame.row, numbers, frame.returned, frame.caller])
     return frames, list(variables)
-
-
-def _spelt_out(name: str, text: str) -> tuple[object, ...]:
-    """Under `watch`, a text also has the entries of a container and the cells of a board."""
-    return (name, *text.content) if isinstance(text, Sketch) else (name, text)
 
 
 def highlighted(source: list[str]) -> list[str]:

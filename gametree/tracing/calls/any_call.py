@@ -6,7 +6,6 @@ from typing import Any
 
 from gametree.errors import require_function
 from gametree.tracing.calls.narrator import story_of
-from gametree.tracing.calls.sketches import sketch
 from gametree.tracing.functions import Algorithm, name_of
 from gametree.tracing.runner import record
 from gametree.tracing.runs import Limits
@@ -19,5 +18,5 @@ def trace_of_call(
     function: Algorithm, arguments: tuple[Any, ...], keywords: dict[str, Any]
 ) -> Trace:
     require_function("The first argument", function)
-    run = record(partial(function, *arguments, **keywords), LIMITS, sketch)
+    run = record(partial(function, *arguments, **keywords), LIMITS, variables=True)
     return Trace(name_of(function), None, run, story_of(run))

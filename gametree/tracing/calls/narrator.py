@@ -4,12 +4,11 @@ from collections import Counter
 from inspect import CO_GENERATOR
 from types import CodeType
 
-from gametree.tracing.calls.sketches import Sketch
 from gametree.tracing.narrator import Narrator
 from gametree.tracing.runs import Call, Line, Run
+from gametree.tracing.snapshots import VariableSnapshot
 from gametree.tracing.stories import NodeStyle, PictureNode, Story
 from gametree.tracing.value_text import preview
-from gametree.tracing.variables import Variable
 from gametree.tracing.wording import listed, plural, shortened
 
 MOST_CALLS, MOST_STEPS, WIDEST = 300, 1_500, 26
@@ -95,10 +94,10 @@ class CallsNarrator(AnyNarrator):
     def _call(self, call: Call, at: int) -> None:
         index, parent, given = self.indexes[call], self._parent(call), self._given(call)
         shown = [v for v in given if v.name in self.varying or parent is None and v.name != "self"]
-        board = next((v for v in shown if _cells(v)), None)
+        board = next((v for v in shown if v.cells), None)
         rows = [shortened(f"{v.name}={v.text}", WIDEST) for v in shown if v is not board]
         label = "\n".join([call.code.co_name, *rows])
-        self.places.append(PictureNode(parent, label=label, cells=_cells(board) if board else ()))
+        self.places.append(PictureNode(parent, label=label, cells=board.cells if board else ()))
         if parent is not None:
             self.places[parent].children.append(index)
             self.changes |= {parent: NodeStyle("open"), (parent, index): NodeStyle("open")}
@@ -122,10 +121,10 @@ class CallsNarrator(AnyNarrator):
             above = above.caller
         return self.indexes[above] if above else None
 
-    def _given(self, call: Call) -> list[Variable]:
+    def _given(self, call: Call) -> list[VariableSnapshot]:
         """Its arguments as they were, and any board that it shares with the rest of the program."""
         variables = self.run.lines[call.start].variables
-        return [v for v in variables if v.name in call.arguments or _cells(v)]
+        return [v for v in variables if v.name in call.arguments or v.cells]
 
     def _text(self, call: Call) -> str:
         given = (v for v in self._given(call) if v.name in self.varying)
@@ -181,15 +180,11 @@ def _above(call: Call, codes: set[CodeType]) -> bool:
     return above is not None
 
 
-def _content(variable: Variable) -> object:
-    return variable.text.content if isinstance(variable.text, Sketch) else variable.text
+def _content(variable: VariableSnapshot) -> object:
+    return variable.text, variable.rows, variable.cells
 
 
-def _cells(variable: Variable) -> tuple[str, ...]:
-    return getattr(variable.text, "cells", ())
-
-
-def _spoken(variable: Variable) -> str:
-    cells = [cell or "·" for cell in _cells(variable)]
+def _spoken(variable: VariableSnapshot) -> str:
+    cells = [cell or "·" for cell in variable.cells]
     rows = (" ".join(cells[first : first + 3]) for first in range(0, len(cells), 3))
     return f"[{' / '.join(rows)}]" if cells else shortened(variable.text, 70)

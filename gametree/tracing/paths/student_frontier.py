@@ -1,26 +1,51 @@
 """Finds the variable that plainly holds a student's frontier, by what it holds and when.
 
-It goes by `Variable.contents`: what the runner noted of each container, at every line. That is its
-`size` and its first `entries`, which are `all_noted` unless it is long.
-
-Each Entry is a dict of parts, keyed by Where they are: `(366, "Arad")` is
-`{(): (366, "Arad"), (-2,): 366, (-1,): "Arad"}`, so its state is at `(-1,)`. In a dict, the key is
-the entry, and the parts of its value start with VALUE. An Entry stays the same object for as long
-as its item stays in the container, so `is` and `id` follow it from line to line.
+It goes by the snapshot of each collection at every line. An Entry is one item, flattened. In a
+dict, the key is the entry, and the parts of its value start with VALUE.
 """
 
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from types import CodeType
+from typing import Any, NamedTuple
 
 from gametree.errors import is_number
-from gametree.tracing.entries import VALUE, Contents, Entry, Where, parts_of
 from gametree.tracing.paths.events import label_of
 from gametree.tracing.runs import Run
+from gametree.tracing.snapshots import Address, VariableSnapshot, snapshot
 from gametree.tracing.stories import key_of
 from gametree.tracing.value_text import number
+
+Entry = dict[Address, Any]
+VALUE: Address = (...,)
+
+
+class Contents(NamedTuple):
+    entries: tuple[Entry, ...]
+    size: int
+
+    @property
+    def all_noted(self) -> bool:
+        return len(self.entries) == self.size
+
+
+def _entry(item: Any, value: Any = None) -> Entry:
+    return snapshot(item).flattened | {VALUE + a: v for a, v in snapshot(value).flattened.items()}
+
+
+def _contents(collection: VariableSnapshot, known: dict[Hashable, Entry]) -> Contents:
+    entries = []
+    for key, part in zip(collection.keys, collection.parts, strict=True):
+        if isinstance(collection.value, dict):
+            entry = known.get((id(key), id(part.value))) or _entry(key, part.value)
+            entries.append(known.setdefault((id(key), id(part.value)), entry))
+        else:
+            entries.append(part.flattened)
+    return Contents(tuple(entries), collection.size or 0)
+
 
 History = list[tuple[int, Contents]]  # each change, with the index of its Line
 
@@ -29,7 +54,7 @@ History = list[tuple[int, Contents]]  # each change, with the index of its Line
 class StudentFrontier:
     name: str
     history: History
-    where: Where  # the state's place in an entry
+    where: Address  # the state's place in an entry
     _rows: dict[int, str] = field(default_factory=dict)  # by the entry's id
 
     def contents_at(self, line: int) -> Contents:
@@ -52,7 +77,7 @@ class StudentFrontier:
     def _written(self, entry: Entry) -> str:
         """The state, and the numbers kept beside it, unless they were changed in place later."""
         first = self.history[0][1].entries[0]
-        now = parts_of(entry[()]) | parts_of(entry.get(VALUE), VALUE)
+        now = _entry(entry[()], entry.get(VALUE))
         figures = [
             f"{where[-1]} = {number(value)}" if isinstance(where[-1], str) else number(value)
             for where, value in entry.items()
@@ -61,7 +86,7 @@ class StudentFrontier:
         ]
         return f"{label_of(entry.get(self.where))}\t{', '.join(figures)}"
 
-    def _is_beside(self, where: Where) -> bool:
+    def _is_beside(self, where: Address) -> bool:
         if not where or where[: len(self.where)] == self.where and where[:1] != VALUE:
             return False
         return where[:-1] in (VALUE, self.where[: len(where) - 1])
@@ -79,15 +104,20 @@ def student_frontier(run: Run, start: Hashable) -> StudentFrontier | None:
 def _candidates(run: Run, start: Hashable) -> Iterator[StudentFrontier]:
     """Each variable whose first entry holds the start, and is alone there."""
     histories: dict[tuple[CodeType, str], History] = {}
+    latest: dict[tuple[CodeType, str], VariableSnapshot] = {}
+    known: dict[Hashable, Entry] = {}
     for at, line in enumerate(run.lines):
         for variable in line.variables:
-            if line.call and (contents := variable.contents):
-                is_self = variable.name == "self"
-                name = f"self.{contents.attribute}" if is_self else variable.name
-                history = histories.setdefault((line.call.code, name), [])
-                last = history[-1][1] if history else Contents((), 0)
-                if last.entries is not contents.entries or last.size != contents.size:
-                    history.append((at, contents))
+            held = variable.collection
+            if line.call and held and isinstance(held.value, list | deque | set | dict):
+                name = variable.name
+                if name == "self" and held is not variable:
+                    name = f"self.{variable.keys[variable.parts.index(held)]}"
+                key = line.call.code, name
+                history = histories.setdefault(key, [])
+                if latest.get(key) is not held and (held.size or history):
+                    history.append((at, _contents(held, known)))
+                    latest[key] = held
     for (_, name), history in histories.items():
         if history and history[0][1].size == 1:
             for where, part in history[0][1].entries[0].items():

@@ -4,9 +4,8 @@ from collections.abc import Hashable, Iterator
 from itertools import pairwise
 from typing import Any
 
-from gametree.tracing.entries import Entry
 from gametree.tracing.paths.events import Event, Fate, Generated, PathReader, Taken
-from gametree.tracing.paths.student_frontier import student_frontier
+from gametree.tracing.paths.student_frontier import Entry, student_frontier
 from gametree.tracing.runs import GameCall, Run
 from gametree.tracing.stories import key_of
 

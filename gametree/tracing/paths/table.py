@@ -8,7 +8,6 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from gametree.errors import GametreeError
 from gametree.paths.frontiers import PriorityQueue, Queue
 from gametree.paths.nodes import Node, Reached
-from gametree.tracing.entries import Contents
 from gametree.tracing.paths.events import Fate, Taken, label_of
 from gametree.tracing.paths.phrasing import (
     REASONS,
@@ -19,7 +18,7 @@ from gametree.tracing.paths.phrasing import (
     phrasing_for,
 )
 from gametree.tracing.paths.reader_choice import choose_path_reader
-from gametree.tracing.paths.student_frontier import StudentFrontier
+from gametree.tracing.paths.student_frontier import Contents, StudentFrontier
 from gametree.tracing.runs import Run
 from gametree.tracing.stand_in import is_game
 from gametree.tracing.value_text import number

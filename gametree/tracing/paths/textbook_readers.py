@@ -31,7 +31,8 @@ class FrontierReader(PathReader):
         """The first few places on the frontier with their priorities, and how many there are."""
         for variable in self.run.lines[at].variables:
             if isinstance(variable.value, Queue | PriorityQueue):
-                return [(self.indexes[n], f) for n, f in variable.items], variable.size or 0
+                items = [part.value for part in variable.parts[:16]]
+                return [(self.indexes[n], f) for n, f in items], variable.size or 0
         return [], 0
 
     def _taken(self, pop: GameCall, game_calls: list[GameCall]) -> Taken:

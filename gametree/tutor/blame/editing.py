@@ -145,7 +145,7 @@ def vocabulary_of(definition: Definition, everything: list[Definition], run: Run
     kinds: dict[str, set[type]] = defaultdict(set)
     for line in run.lines:
         if line.call and definition.holds(line.call.code.co_filename, line.number):
-            for name, _, value, *_ in line.variables:
+            for name, value in ((v.name, v.value) for v in line.variables):
                 kinds[name].add(_kind(value))
     nodes = [node for other in everything for node in ast.walk(other.tree)]
     functions = {

@@ -7,7 +7,6 @@ from gametree.tracing.functions import name_of, takes
 from gametree.tracing.judging import Task, WrongStep
 from gametree.tracing.pipeline import trace, trace_of_run
 from gametree.tracing.traces import Trace
-from gametree.tracing.value_text import preview
 from gametree.tutor.blame.suspects import Findings, blame
 from gametree.tutor.by_code.examiner import Examiner, Trial
 from gametree.tutor.by_code.memory import restore
@@ -35,9 +34,7 @@ class Failure:
         most = LINES_OF_AN_ENDLESS_RUN if self.trial.outcome.run.stopped else LIMITS.lines
         limits, more = LIMITS._replace(lines=most), examiner.arguments(self.subject)
         restore(examiner.memory)
-        outcome = outcome_of(
-            examiner.function, self.subject, *more, limits=limits, describe=preview
-        )
+        outcome = outcome_of(examiner.function, self.subject, *more, limits=limits, variables=True)
         self.run = outcome.run
 
     @cached_property

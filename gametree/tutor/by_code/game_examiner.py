@@ -165,7 +165,8 @@ class GameExaminer(Examiner):
 
     def _negates(self) -> bool:
         """Whether a call is given, or returns, the negative of a leaf, as in negamax."""
-        calls = self.try_on(Estimated(PROBE, MAX, depth=2)).outcome.run.calls
+        tree = Estimated(PROBE, MAX, depth=2)
+        calls = outcome_of(self.function, tree, *self.arguments(tree), variables=True).run.calls
         held = [v for call in calls for v in (*call.arguments.values(), *call.numbers.values())]
         negatives = {-leaf for pair in PROBE for leaf in pair}
         return any(is_number(value) and value in negatives for value in held)

@@ -11,7 +11,6 @@ from gametree.tracing.origins import TEXTBOOK, Origin, origin_of
 from gametree.tracing.runner import as_game_call, record
 from gametree.tracing.runs import Limits, Run
 from gametree.tracing.stand_in import call_on_stand_in
-from gametree.tracing.variables import Describe
 from gametree.tracing.wording import shortened
 
 # Cases are tiny: a right answer uses a small part of these.
@@ -62,12 +61,12 @@ def outcome_of(
     subject: Any,
     *more: Any,
     limits: Limits = LIMITS,
-    describe: Describe | None = None,
+    variables: bool = False,
 ) -> Outcome:
     options = {"state": subject.start} if hasattr(subject, "start") else {}
     call = call_on_stand_in(function, subject, options, as_game_call, *more)
     with discarded_output() as output:
-        run = record(call, limits, describe)
+        run = record(call, limits, variables)
     return Outcome(run, output.lines)
 
 
