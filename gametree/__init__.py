@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from gametree.built_in import Pictured
+from gametree.checks import Pictured
 from gametree.errors import GametreeError
 from gametree.games.chess_game import Chess
 from gametree.games.connect_four import ConnectFour
@@ -16,41 +16,46 @@ from gametree.games.random_trees import random_tree
 from gametree.games.search import alphabeta, expectiminimax, minimax
 from gametree.games.tictactoe import TicTacToe
 from gametree.games.tree import Tree
-from gametree.notation.graphs import read_graph
-from gametree.notation.trees import read_tree
-from gametree.paths.graph import Graph
+from gametree.paths.graph import Graph, romania
 from gametree.paths.grid import Grid
 from gametree.paths.heuristics import check_heuristic
 from gametree.paths.protocol import Problem, Route
 from gametree.paths.puzzle import SlidingPuzzle
-from gametree.paths.romania_map import romania
 from gametree.paths.search import astar, bfs, dfs, greedy, ucs
 from gametree.paths.single_path import depth_limited, hill_climbing, ida_star, iterative_deepening
-from gametree.tracing.counting import count
-from gametree.tracing.pipeline import trace
-from gametree.tutor.by_code.checking import check
-from gametree.tutor.by_hand.questions import question
-from gametree.views.pictures.drawing import draw, svg_if_it_fits
-from gametree.views.source_view import source
 
 if TYPE_CHECKING:
+    from gametree.notation.graphs import read_graph
+    from gametree.notation.trees import read_tree
+    from gametree.tracing.pipeline import trace
+    from gametree.tracing.stand_in import count
+    from gametree.tutor.by_code.checking import check
     from gametree.tutor.by_hand.drill import practice
+    from gametree.tutor.by_hand.questions import question
     from gametree.views.cross_table import tournament
+    from gametree.views.pictures.drawing import draw
     from gametree.views.playing import play
     from gametree.views.plots import plot_node_counts
+    from gametree.views.source_view import source
     from gametree.views.stepper import step, watch
     from gametree.views.widgets import sliders
 
-Pictured.svg_of = svg_if_it_fits
-
-# These need matplotlib or ipywidgets, which are slow to load, so they wait until first used.
+# The games, problems and searches load at once. Each of these loads when it is first used.
 _LAZY = {
+    "check": "gametree.tutor.by_code.checking",
+    "count": "gametree.tracing.stand_in",
+    "draw": "gametree.views.pictures.drawing",
     "play": "gametree.views.playing",
     "plot_node_counts": "gametree.views.plots",
     "practice": "gametree.tutor.by_hand.drill",
+    "question": "gametree.tutor.by_hand.questions",
+    "read_graph": "gametree.notation.graphs",
+    "read_tree": "gametree.notation.trees",
     "sliders": "gametree.views.widgets",
+    "source": "gametree.views.source_view",
     "step": "gametree.views.stepper",
     "tournament": "gametree.views.cross_table",
+    "trace": "gametree.tracing.pipeline",
     "watch": "gametree.views.stepper",
 }
 
@@ -110,8 +115,18 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module 'gametree' has no attribute {name!r}")
-    return getattr(import_module(_LAZY[name]), name)
+    globals()[name] = getattr(import_module(_LAZY[name]), name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def _svg_of(subject: Any) -> str | None:
+    from gametree.views.pictures.drawing import svg_if_it_fits
+
+    return svg_if_it_fits(subject)
+
+
+Pictured.svg_of = _svg_of

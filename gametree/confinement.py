@@ -1,14 +1,16 @@
-"""An audit hook that keeps Python code away from files, processes and the network.
+"""An audit hook that keeps Python code away from files, processes and the network, and a way to
+hide what it prints.
 
 Importing this module changes nothing. The hook stops ordinary Python code on every system. It is
 not a security boundary: code that is written to defeat it can do so.
 """
 
+import io
 import os
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -141,3 +143,19 @@ def _is_importing() -> bool:
             return True
         frame = frame.f_back
     return False
+
+
+class DiscardedOutput(io.TextIOBase):
+    """Counts the lines. The tracer does not watch this folder, so printing costs little time."""
+
+    lines = 0
+
+    def write(self, text: str) -> int:
+        self.lines += text.count("\n")
+        return len(text)
+
+
+@contextmanager
+def discarded_output() -> Iterator[DiscardedOutput]:
+    with redirect_stdout(output := DiscardedOutput()), redirect_stderr(output):
+        yield output

@@ -11,7 +11,7 @@ import pytest
 import gametree as gt
 from benchmarks.marking.sweep import sweep
 from gametree.algorithms import ALGORITHMS, GRAPH_KINDS, KINDS, TREE_KINDS
-from gametree.games.chance import average
+from gametree.decimals import average
 from gametree.games.tree import Spec
 from gametree.tracing.paths.steered_search import SteeredSearch
 from gametree.tutor.by_hand.questions import QUESTION_KINDS, RULES

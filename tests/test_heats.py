@@ -4,7 +4,7 @@ from itertools import combinations
 
 import gametree as gt
 from gametree.teaching.grading.heats import play_rounds
-from gametree.tournaments.referee import Played
+from gametree.tournaments import Played
 from gametree.views.cross_table import Tournament
 
 

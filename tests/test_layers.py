@@ -8,7 +8,7 @@ PACKAGE = Path(gt.__file__).parent
 LAYERS = [
     {"errors", "confinement"},
     {"decimals"},
-    {"built_in", "discarded_output"},
+    {"checks"},
     {"games", "paths"},
 ]
 LAYERS += [

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from strategies import nested_lists
 
 import gametree as gt
-from gametree.games.tree import Spec
-from gametree.games.tree_nodes import preorder
+from gametree.games.tree import Spec, preorder
 from gametree.notation.text import Text
 
 SMALL = gt.Tree([[4, 7], [2, 9]])

@@ -6,9 +6,8 @@ from functools import partial
 import pytest
 
 import gametree as gt
-from gametree.tournaments import referee, seats
-from gametree.tournaments.referee import Played
-from gametree.tournaments.scores import score_of
+from gametree import tournaments
+from gametree.tournaments import Played, score_of
 
 
 def first(game, state):
@@ -90,7 +89,7 @@ FAULTS = [
 
 @pytest.mark.parametrize(("player", "reason"), FAULTS)
 def test_a_faulty_player_loses_with_the_reason(player, reason, monkeypatch, capsys):
-    monkeypatch.setattr(seats, "SECONDS", 0.05 if reason == LATE else 10)
+    monkeypatch.setattr(tournaments, "SECONDS", 0.05 if reason == LATE else 10)
     tracer = sys.gettrace()
     result = gt.tournament({"bad": player, "good": first}, gt.ConnectFour(), games=2, nodes=50)
     assert [game.winner for game in result.games] == ["good", "good"]
@@ -101,7 +100,7 @@ def test_a_faulty_player_loses_with_the_reason(player, reason, monkeypatch, caps
 
 @pytest.mark.parametrize("player", [gt.alphabeta, gt.mcts, partial(gt.best_move, seconds=None)])
 def test_our_own_searches_are_timed_too(player, monkeypatch):
-    monkeypatch.setattr(seats, "SECONDS", 0.002)
+    monkeypatch.setattr(tournaments, "SECONDS", 0.002)
     result = gt.tournament({"slow": player, "quick": first}, gt.ConnectFour(), games=2)
     assert any(f"slow {LATE}" in game.reason for game in result.games)
 
@@ -173,7 +172,7 @@ def test_a_seed_repeats_its_games_and_leaves_random_alone(game):
 
 def test_chance_and_extra_turns_go_to_the_right_player(monkeypatch):
     assert gt.tournament({"a": first, "b": passes}, Pig(), games=4).score("a").points == 4
-    monkeypatch.setattr(referee, "MOST_PLIES", 50)
+    monkeypatch.setattr(tournaments, "MOST_PLIES", 50)
     [endless] = gt.tournament({"a": passes, "b": passes}, Pig(), games=1).games
     assert endless.winner is None and "had not ended" in endless.reason
 

@@ -15,7 +15,7 @@ from corpus import path_styles as styles
 import gametree as gt
 from gametree.algorithms import ALGORITHMS
 from gametree.paths import search, single_path
-from gametree.paths.checks import CONVENTIONS
+from gametree.paths.protocol import CONVENTIONS
 from gametree.tracing.judging import Task
 from gametree.tracing.pipeline import trace_of_run
 from gametree.views.pictures.drawing import trace_scene

@@ -11,7 +11,7 @@ import gametree as gt
 from benchmarks import mutation
 from gametree.algorithms import ALGORITHMS, GRAPH_KINDS
 from gametree.games.tree import leaves
-from gametree.paths.checks import CONVENTIONS
+from gametree.paths.protocol import CONVENTIONS
 from gametree.tutor.by_code.path_examiner import PathExaminer
 
 

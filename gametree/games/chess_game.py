@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from gametree.built_in import BuiltIn
+from gametree.checks import BuiltIn
 from gametree.errors import GametreeError, brief, warn
 from gametree.games.protocol import MAX, MIN
 

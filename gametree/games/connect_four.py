@@ -10,7 +10,7 @@ A state is (the stones of whoever moved last, all the stones, whether that move 
 from collections.abc import Sequence
 from itertools import product
 
-from gametree.built_in import BuiltIn
+from gametree.checks import BuiltIn
 from gametree.errors import GametreeError, brief
 from gametree.games.protocol import MAX, MIN
 

@@ -10,10 +10,19 @@ from math import inf
 from time import monotonic
 from typing import Any, NamedTuple
 
-from gametree.errors import GametreeError, brief, is_number
-from gametree.games.chance import average
-from gametree.games.checks import checked
-from gametree.games.protocol import CHANCE, MAX, Decision, Evaluation, Game, Move, State
+from gametree.checks import checks_input
+from gametree.decimals import average
+from gametree.games.protocol import (
+    ANY_GAME,
+    CHANCE,
+    MAX,
+    Decision,
+    Evaluation,
+    Game,
+    Move,
+    State,
+    evaluation_for,
+)
 
 MOST_ENTRIES = 300_000
 MOST_PLIES = 300
@@ -52,6 +61,7 @@ class TimeUp(Exception):
     pass
 
 
+@checks_input(ANY_GAME)
 def best_move(
     game: Game, state: State = None, *, seconds: float | None = 1.0, depth: int | None = None
 ) -> Verdict:
@@ -60,23 +70,22 @@ def best_move(
     It takes the quickest win and the slowest loss. With `seconds=None` it is deterministic. If
     the game has no `evaluate`, an unfinished position counts as 0.
     """
-    if seconds is not None and not (is_number(seconds) and seconds >= 0):
-        raise GametreeError(f"seconds={brief(seconds)} will not do. Give 0 or more, or None.")
+    root = game.initial if state is None else state
+    if game.is_terminal(root):
+        return _verdict(game.utility(root), None, 0, exact=True)
     deadline = inf if seconds is None else monotonic() + seconds
-    guess = None if hasattr(game, "evaluate") else lambda state: 0
+    limit = MOST_PLIES if depth is None else min(depth, MOST_PLIES)
+    estimate = evaluation_for(game, None if hasattr(game, "evaluate") else lambda state: 0)
     decisive = inf, getattr(game, "greatest_utility", inf)
-    with checked(game, state, depth, guess, chance=True) as (rules, root, plies, estimate):
-        if rules.is_terminal(root):
-            return _verdict(rules.utility(root), None, 0, exact=True)
-        any_move = None if rules.to_move(root) == CHANCE else rules.actions(root)[0]
-        verdict = _verdict(estimate(root), any_move, 0, exact=False)
-        search = Search(rules, estimate, deadline, limited=depth is not None)
-        with suppress(TimeUp):
-            while verdict.depth < min(plies, MOST_PLIES) and not verdict.exact:
-                deeper = verdict.depth + 1
-                (value, win_distance), proven = search.score(root, deeper, 0, WORST, BEST)
-                won = abs(value) in decisive and 0 < abs(win_distance) <= deeper
-                verdict = _verdict(value, search.table[root].move, deeper, proven or won)
+    any_move = None if game.to_move(root) == CHANCE else game.actions(root)[0]
+    verdict = _verdict(estimate(root), any_move, 0, exact=False)
+    search = Search(game, estimate, deadline, limited=depth is not None)
+    with suppress(TimeUp):
+        while verdict.depth < limit and not verdict.exact:
+            deeper = verdict.depth + 1
+            (value, win_distance), proven = search.score(root, deeper, 0, WORST, BEST)
+            won = abs(value) in decisive and 0 < abs(win_distance) <= deeper
+            verdict = _verdict(value, search.table[root].move, deeper, proven or won)
     return verdict
 
 

@@ -7,7 +7,7 @@ empty, so that shifting a set by 1, or by a row, moves all of it one step and no
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gametree.built_in import BuiltIn
+from gametree.checks import BuiltIn
 from gametree.errors import GametreeError, brief, is_number
 from gametree.games.protocol import MAX, MIN
 

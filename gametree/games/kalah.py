@@ -6,7 +6,7 @@ MAX's store, MIN's pits, MIN's store.
 
 from collections.abc import Sequence
 
-from gametree.built_in import BuiltIn
+from gametree.checks import BuiltIn
 from gametree.errors import GametreeError, brief, require_choice, require_whole
 from gametree.games.protocol import MAX, opponent
 

@@ -1,13 +1,37 @@
-"""What a game is, and what searching one returns."""
+"""What a game is, what searching one returns, and the checks that a game must pass."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from math import isclose
 from typing import Any, Final, NamedTuple, Protocol
+
+from gametree.checks import (
+    InputChecks,
+    as_method_of,
+    behind_proxies,
+    has_board,
+    is_built_in,
+    with_validators,
+)
+from gametree.checks import State as State
+from gametree.errors import (
+    GametreeError,
+    brief,
+    is_number,
+    require_choice,
+    require_function,
+    require_hashable,
+    require_members,
+    require_whole,
+)
 
 MAX: Final = "MAX"
 MIN: Final = "MIN"
 CHANCE: Final = "CHANCE"
 
-State = Any  # anything immutable and hashable
+MEMBERS = ("initial", "to_move", "actions", "result", "is_terminal", "utility")
+LARGEST = 1e200  # so that no sum overflows
+
 Move = Any
 Evaluation = Callable[[State], float]
 
@@ -23,24 +47,24 @@ class Game(Protocol):
     initial: State
 
     def to_move(self, state: State) -> str:
-        """MAX, MIN or CHANCE."""
+        """Return MAX, MIN or CHANCE."""
 
     def actions(self, state: State) -> Sequence[Move]:
-        """The legal moves, in the order that a search tries them."""
+        """Return the legal moves, in the order that a search tries them."""
 
     def result(self, state: State, action: Move) -> State:
-        """The state after a move."""
+        """Return the state after a move."""
 
     def is_terminal(self, state: State) -> bool:
-        """Whether the game is over."""
+        """Return whether the game is over."""
 
     def utility(self, state: State) -> float:
-        """The score of a finished game, always from MAX's side."""
+        """Return the score of a finished game, always from MAX's side."""
 
 
 class GameOfChance(Game, Protocol):
     def probability(self, state: State, action: Move) -> float:
-        """How likely that outcome is, at a chance state."""
+        """Return how likely that outcome is, at a chance state."""
 
 
 class Decision(NamedTuple):
@@ -52,3 +76,162 @@ class Decision(NamedTuple):
 
 def opponent(player: str) -> str:
     return MIN if player == MAX else MAX
+
+
+def starting_state(game: Game, state: State) -> State:
+    """Return `state`, or the initial one for None, once it and the game have been checked."""
+    require_members(game, "game", MEMBERS, "To search nested lists, wrap them: gt.Tree([...]).")
+    if state is None:
+        state = game.initial
+    elif is_built_in(game) and type(state) is not type(game.initial):
+        raise GametreeError(
+            f"{brief(state)} is not a state of this game. Use game.initial or a state from "
+            f"game.result, or give the position to {type(behind_proxies(game)).__name__}(...)."
+        )
+    require_hashable(state)
+    return state
+
+
+def evaluation_for(game: Game, evaluate: Evaluation | None) -> Evaluation:
+    """Return `evaluate`, or else the game's own. With neither, the result raises when called."""
+    if evaluate is None:
+        estimate = getattr(game, "evaluate", None)
+    else:
+        estimate = as_method_of(game, "evaluate", evaluate)
+    if estimate is not None:
+        require_function("evaluate", estimate)
+
+    def checked_estimate(state: State) -> float:
+        if estimate is None:
+            raise GametreeError(
+                f"The depth limit stops the search at {describe(game, state)}, which is "
+                "unfinished and so has no utility. Pass evaluate=, a function that "
+                "estimates a state's value, or leave depth= out."
+            )
+        return _valid_score(game, estimate(state), state, "estimate")
+
+    return checked_estimate
+
+
+def describe(game: Any, state: State) -> str:
+    """Return words for a state, to go in an error message."""
+    if has_board(game):
+        return "the position " + " / ".join(str(game.board(state)).splitlines())
+    return f"the state {brief(state)}"
+
+
+def require_distribution(chances: Sequence[float], where: str) -> None:
+    valid = all(is_number(chance) and chance >= 0 for chance in chances)
+    if not valid or not isclose(sum(chances), 1, abs_tol=1e-9):
+        total = f", which sum to {float(sum(chances)):.10g}" if valid else ""
+        raise GametreeError(
+            f"The probabilities at {where} are {', '.join(map(str, chances[:12]))}{total}. "
+            "Each must be a number from 0 to 1, and together they must sum to 1."
+        )
+
+
+def _valid_player(game: Game, player: str, state: State) -> str:
+    if player not in (MAX, MIN, CHANCE):
+        raise GametreeError(
+            f"to_move gave {brief(player)} for {describe(game, state)}. "
+            "Return gt.MAX, gt.MIN or gt.CHANCE."
+        )
+    return player
+
+
+def _max_or_min(game: Game, player: str, state: State) -> str:
+    if player == CHANCE:
+        raise GametreeError(
+            f"Chance moves at {describe(game, state)}, and this search only knows "
+            "MAX and MIN. Use gt.expectiminimax for a game with chance."
+        )
+    return _valid_player(game, player, state)
+
+
+def _valid_moves(game: Game, offered: Any, state: State) -> Sequence[Move]:
+    moves = () if offered is None else tuple(offered)
+    if not moves:
+        raise GametreeError(
+            f"There are no moves from {describe(game, state)}, yet is_terminal says "
+            "the game goes on. Make is_terminal true there, or offer a 'pass' move."
+        )
+    return moves
+
+
+def _valid_moves_or_outcomes(game: Any, offered: Any, state: State) -> Sequence[Move]:
+    moves = _valid_moves(game, offered, state)
+    if game.to_move(state) == CHANCE:
+        if not hasattr(game, "probability"):
+            raise GametreeError(
+                f"Chance moves at {describe(game, state)}, but the game does not say how likely "
+                "each outcome is. Give it a method probability(state, action)."
+            )
+        chances = [game.probability(state, move) for move in moves]
+        require_distribution(chances, describe(game, state))
+    return moves
+
+
+def _valid_state(game: Game, child: State, state: State, action: Move) -> State:
+    require_hashable(child)
+    return child
+
+
+def _valid_score(game: Game, score: float, state: State, kind: str = "utility") -> float:
+    if not is_number(score):
+        raise GametreeError(
+            f"The {kind} of {describe(game, state)} is {brief(score)}. "
+            "Return a number: the higher, the better for MAX."
+        )
+    return score
+
+
+def _require_seconds(keyword: str, value: Any) -> None:
+    if value is not None and not (is_number(value) and value >= 0):
+        raise GametreeError(f"{keyword}={brief(value)} will not do. Give 0 or more, or None.")
+
+
+def _require_exploration(keyword: str, value: Any) -> None:
+    if isinstance(value, bool) or not (is_number(value) and 0 <= value < LARGEST):
+        raise GametreeError(
+            f"{keyword}={brief(value)} will not do. Give a finite number, 0 or more, such as 1.4."
+        )
+
+
+def _never_ends(game: Game, state: State) -> str:
+    return (
+        "The game never seems to end: hundreds of moves deep, it was still going at "
+        f"{describe(game, state)}. Check is_terminal and result. "
+        "If positions can repeat, limit the search with depth=."
+    )
+
+
+def _checked(validators: Mapping[str, Any], game: Game, arguments: Mapping[str, Any]) -> Any:
+    starting_state(game, arguments.get("state"))
+    trusted = is_built_in(game) and not getattr(game, "has_chance", False)
+    return game if trusted else with_validators(game, validators)
+
+
+def checked_game(game: Game) -> GameOfChance:
+    """Return the game behind a proxy that checks each of its answers."""
+    proxy: GameOfChance = with_validators(game, ANSWERS)
+    return proxy
+
+
+ANSWERS: dict[str, Any] = {
+    "to_move": _valid_player,
+    "actions": _valid_moves_or_outcomes,
+    "result": _valid_state,
+    "utility": _valid_score,
+}
+ANSWERS_WITHOUT_CHANCE = ANSWERS | {"to_move": _max_or_min, "actions": _valid_moves}
+OPTIONS: dict[str, Callable[[str, Any], None]] = {
+    "depth": lambda name, value: None if value is None else require_whole(name, value),
+    "evaluate": lambda name, value: None if value is None else require_function(name, value),
+    "prune_on_equal": partial(require_choice, choices=(True, False)),
+    "seconds": _require_seconds,
+    "iterations": partial(require_whole, least=1),
+    "exploration": _require_exploration,
+    "seed": require_whole,
+}
+ANY_GAME = InputChecks(partial(_checked, ANSWERS), OPTIONS, _never_ends)
+GAME_WITHOUT_CHANCE = InputChecks(partial(_checked, ANSWERS_WITHOUT_CHANCE), OPTIONS, _never_ends)

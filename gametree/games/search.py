@@ -1,19 +1,19 @@
 """The textbook searches for games.
 
 `search` is Russell and Norvig's MAX-VALUE and MIN-VALUE in one. It asks whose turn it is, since
-some games give an extra turn. `checks_input` refuses bad input and fills in what was left as
-None: the game's initial state, an infinite depth, and the game's own `evaluate`.
+some games give an extra turn. `@checks_input` only raises a clear error for bad input.
+
+To change a search, paste it into a cell with the imports below.
 """
 
-# mypy: no-strict-optional
-
 from math import inf
-from operator import ge, gt
 
-from gametree.games.chance import average
-from gametree.games.checks import checks_input
+from gametree.checks import checks_input
+from gametree.decimals import average
 from gametree.games.protocol import (
+    ANY_GAME,
     CHANCE,
+    GAME_WITHOUT_CHANCE,
     MAX,
     Decision,
     Evaluation,
@@ -21,10 +21,11 @@ from gametree.games.protocol import (
     GameOfChance,
     Move,
     State,
+    evaluation_for,
 )
 
 
-@checks_input(chance=False)
+@checks_input(GAME_WITHOUT_CHANCE)
 def minimax(
     game: Game,
     state: State = None,
@@ -32,17 +33,20 @@ def minimax(
     depth: int | None = None,
     evaluate: Evaluation | None = None,
 ) -> Decision:
-    """The value of `state` under best play by both sides, and the first move that achieves it.
+    """Return the value of `state` under best play, and the first move that achieves it.
 
     With `depth`, it looks that many plies ahead and scores unfinished positions with
     `evaluate`, which defaults to the game's own.
     """
+    root = game.initial if state is None else state
+    limit = inf if depth is None else depth
+    estimate = evaluation_for(game, evaluate)  # `evaluate`, or else the game's own
 
     def search(state: State, depth: float) -> tuple[float, Move]:
         if game.is_terminal(state):
             return game.utility(state), None
         if depth == 0:
-            return evaluate(state), None
+            return estimate(state), None
         moves = game.actions(state)
         if game.to_move(state) == MAX:
             best, choice = -inf, moves[0]
@@ -60,10 +64,10 @@ def minimax(
                     best, choice = value, move
         return best, choice
 
-    return Decision(*search(state, depth))
+    return Decision(*search(root, limit))
 
 
-@checks_input(chance=False)
+@checks_input(GAME_WITHOUT_CHANCE)
 def alphabeta(
     game: Game,
     state: State = None,
@@ -72,18 +76,20 @@ def alphabeta(
     evaluate: Evaluation | None = None,
     prune_on_equal: bool = True,
 ) -> Decision:
-    """Minimax's value and move, found without reading what cannot change them.
+    """Return minimax's value and move, found without reading what cannot change them.
 
     On the path from the root, MAX is already sure of `alpha` and MIN of `beta`. A node is
     cut once alpha >= beta, or with `prune_on_equal=False` only once alpha > beta.
     """
-    window_is_shut = ge if prune_on_equal else gt  # the operators >= and >
+    root = game.initial if state is None else state
+    limit = inf if depth is None else depth
+    estimate = evaluation_for(game, evaluate)  # `evaluate`, or else the game's own
 
     def search(state: State, depth: float, alpha: float, beta: float) -> tuple[float, Move]:
         if game.is_terminal(state):
             return game.utility(state), None
         if depth == 0:
-            return evaluate(state), None
+            return estimate(state), None
         moves = game.actions(state)
         if game.to_move(state) == MAX:
             best, choice = -inf, moves[0]
@@ -93,7 +99,7 @@ def alphabeta(
                 if value > best:
                     best, choice = value, move
                     alpha = max(alpha, best)
-                if window_is_shut(alpha, beta):
+                if alpha > beta or (alpha == beta and prune_on_equal):
                     break  # MIN has no need to let play come here
         else:
             best, choice = +inf, moves[0]
@@ -103,14 +109,14 @@ def alphabeta(
                 if value < best:
                     best, choice = value, move
                     beta = min(beta, best)
-                if window_is_shut(alpha, beta):
+                if alpha > beta or (alpha == beta and prune_on_equal):
                     break  # MAX has no need to let play come here
         return best, choice
 
-    return Decision(*search(state, depth, -inf, +inf))
+    return Decision(*search(root, limit, -inf, +inf))
 
 
-@checks_input(chance=True)
+@checks_input(ANY_GAME)
 def expectiminimax(
     game: GameOfChance,
     state: State = None,
@@ -118,16 +124,19 @@ def expectiminimax(
     depth: int | None = None,
     evaluate: Evaluation | None = None,
 ) -> Decision:
-    """Minimax for games with dice: a chance node is worth the average of its outcomes.
+    """Return the value and best move, where a chance node is worth the average of its outcomes.
 
     A chance level uses up a ply of `depth`. At a chance root the move is None.
     """
+    root = game.initial if state is None else state
+    limit = inf if depth is None else depth
+    estimate = evaluation_for(game, evaluate)  # `evaluate`, or else the game's own
 
     def search(state: State, depth: float) -> tuple[float, Move]:
         if game.is_terminal(state):
             return game.utility(state), None
         if depth == 0:
-            return evaluate(state), None
+            return estimate(state), None
         player, moves = game.to_move(state), game.actions(state)
         values = []
         for move in moves:
@@ -139,4 +148,4 @@ def expectiminimax(
         best = max(values) if player == MAX else min(values)
         return best, moves[values.index(best)]
 
-    return Decision(*search(state, depth))
+    return Decision(*search(root, limit))

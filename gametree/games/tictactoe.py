@@ -7,7 +7,7 @@ from a table.
 
 from collections.abc import Sequence
 
-from gametree.built_in import BuiltIn
+from gametree.checks import BuiltIn
 from gametree.errors import GametreeError, brief
 from gametree.games.protocol import MAX, MIN
 

@@ -1,18 +1,55 @@
 """A game given as an explicit tree, as in a textbook figure."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, product
 from string import ascii_uppercase
 from typing import Any
 
-from gametree.built_in import BuiltIn
+from gametree.checks import BuiltIn
 from gametree.decimals import exact
 from gametree.errors import GametreeError, brief, is_number, require_choice
-from gametree.games.checks import require_distribution
-from gametree.games.protocol import CHANCE, opponent
-from gametree.games.tree_nodes import TreeNode, inner_nodes, preorder
-from gametree.games.tree_text import written
+from gametree.games.protocol import CHANCE, MAX, opponent, require_distribution
+
+
+@dataclass(slots=True, eq=False)
+class TreeNode:
+    """A state of a Tree. Two nodes are the same state only if they are the same node."""
+
+    player: str
+    children: tuple["TreeNode", ...] = ()
+    value: Any = None  # leaves only
+    name: str | None = None  # as its author gave it
+    label: str = ""  # the name, or else a letter for an inner node
+    chances: Sequence[float] = ()
+
+    def __copy__(self) -> "TreeNode":
+        return self  # a search that copies its state to be safe must still be at this node
+
+    def __deepcopy__(self, memo: object) -> "TreeNode":
+        return self
+
+    def __repr__(self) -> str:
+        return self.label or f"leaf {self.value}"
+
+
+def inner_nodes(root: TreeNode) -> list[TreeNode]:
+    """The root and each other node that has children, level by level."""
+    inner = [root]
+    for node in inner:  # grows as it goes
+        inner.extend(child for child in node.children if child.children)
+    return inner
+
+
+def preorder(root: TreeNode) -> Iterator[TreeNode]:
+    """Each node before its children, and those from left to right."""
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        yield node
+        stack.extend(reversed(node.children))
+
 
 MOST_LEVELS = 200
 MOST_NODES = 2_500_000
@@ -180,3 +217,54 @@ def _grow(item: Any, turn: str, path: tuple[int, ...]) -> TreeNode:
         turn = opponent(player)  # a chance level uses up nobody's turn
     children = [_grow(child, turn, (*path, index)) for index, child in enumerate(content)]
     return TreeNode(player, tuple(children), None, name, "", chances)
+
+
+PLAIN_NAME = re.compile(
+    r"(?!(max|min|avg|average|chance|inf|infinity|root|o)$)[a-z]\w*", re.I | re.A
+)
+
+
+def written(root: TreeNode) -> str:
+    nodes = list(preorder(root))
+    if any(node.name for node in nodes):
+        return (
+            "\n".join(_outline(root, "", ""))
+            if root.children
+            else f"{{{root.name!a}: {root.value}}}"
+        )
+    alternates = (root.player == MAX or not root.children) and all(
+        child.player == opponent(node.player)
+        for node in nodes
+        for child in node.children
+        if child.children
+    )
+    return _lists(root) if alternates else _calls(root)
+
+
+def _lists(node: TreeNode) -> str:
+    return f"[{', '.join(map(_lists, node.children))}]" if node.children else str(node.value)
+
+
+def _calls(node: TreeNode) -> str:
+    if not node.children:
+        return str(node.value)
+    children = (
+        odds + _calls(child) for odds, child in zip(_odds(node), node.children, strict=True)
+    )
+    return f"{node.player.lower()}({', '.join(children)})"
+
+
+def _outline(node: TreeNode, margin: str, odds: str) -> Iterator[str]:
+    name = node.name if not node.name or PLAIN_NAME.fullmatch(node.name) else ascii(node.name)
+    if node.children:
+        yield margin + odds + (f"{name} ({node.player})" if name else node.player)
+    else:
+        yield margin + odds + (f"{name} = {node.value}" if name else str(node.value))
+    for child_odds, child in zip(_odds(node), node.children, strict=True):
+        yield from _outline(child, margin + "  ", child_odds)
+
+
+def _odds(node: TreeNode) -> list[str]:
+    if node.player == CHANCE:
+        return [f"{chance}: " for chance in node.chances]
+    return [""] * len(node.children)

@@ -14,8 +14,8 @@ from gametree.notation.literals import EDGE_CALL, WrittenEdge, roads_of
 from gametree.notation.matrices import read_matrix
 from gametree.notation.statements import Statement, Statements, read_table, take_statements
 from gametree.notation.text import Text
-from gametree.paths.checks import require_cost
 from gametree.paths.graph import Graph
+from gametree.paths.protocol import require_cost
 
 LITERAL = re.compile(
     r"^[ \t]*(?:(?:const |let |var )?\w+\s*=\s*)?"

@@ -6,8 +6,7 @@ from math import isclose
 from typing import Any
 
 from gametree.errors import GametreeError, brief, is_number, suggestion
-from gametree.games.checks import require_distribution
-from gametree.games.protocol import CHANCE, MAX, MIN
+from gametree.games.protocol import CHANCE, MAX, MIN, require_distribution
 from gametree.games.tree import MOST_LEVELS, Spec
 from gametree.notation.brackets import Term
 from gametree.notation.text import MOST_ITEMS, Text, is_numeral, too_big

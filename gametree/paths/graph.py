@@ -1,9 +1,11 @@
 """A problem given as an explicit graph, as in a textbook figure."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
+from unicodedata import is_normalized
 
-from gametree.built_in import BuiltIn
+from gametree.checks import BuiltIn
 from gametree.decimals import exact
 from gametree.errors import (
     GametreeError,
@@ -12,9 +14,7 @@ from gametree.errors import (
     require_hashable,
     suggestion,
 )
-from gametree.paths.checks import require_cost, require_estimate
-from gametree.paths.graph_text import summary, written
-from gametree.paths.protocol import State
+from gametree.paths.protocol import State, require_cost, require_estimate
 
 
 class Graph(BuiltIn):
@@ -140,3 +140,120 @@ def _checked(edges: Any) -> Iterator[Sequence[Any]]:
             )
         require_hashable(tuple(edge[:2]))
         yield edge
+
+
+PLAIN_NAME = re.compile(r"[^\W\d_]\w{0,40}( [^\W\d_]\w{0,40}){0,3}")
+READER_WORDS = re.compile(
+    r"\b(from|source|src|origin|start|initial|parent|goals?|heuristics?|inf\w*|cost|and|or|to|directed|one.way"
+    r"|edges?|roads|arcs|costs|nodes|states|vertices|vertex\w?|weight|undirected"
+    r"|question|exercise|fig\w*|problem|homework|exam\w*|table|graph|sheet|u|(node|city|state)\w?)\b",
+    re.I,
+)
+
+
+def goal_names(graph: Graph) -> str:
+    return " or ".join(sorted(map(str, graph.goals)))
+
+
+def summary(graph: Graph) -> str:
+    """What a reader checks against the source: "7 states, 9 two-way edges, from S to G"."""
+    ways = sum(len(onward) for onward in graph.successors.values())
+    loops = sum(state in onward for state, onward in graph.successors.items())
+    edges, kind = (ways, "one-way") if graph.directed else ((ways + loops) // 2, "two-way")
+    states, goals = len(graph.successors), goal_names(graph)
+    return (
+        f"{states:,} {'state' if states == 1 else 'states'}, "
+        f"{edges:,} {kind} {'edge' if edges == 1 else 'edges'}, from {graph.initial} to {goals}"
+    )
+
+
+def written(graph: Graph) -> str:
+    edges = {}
+    for a, b, _ in graph.edges:
+        if graph.directed or (b, a) not in edges:
+            edges[a, b] = graph.successors[a][b]
+    joined = {state for ends in edges for state in ends}
+    alone = [(state,) for state in graph.successors if state not in joined]
+    goals, estimates = sorted(graph.goals, key=str), graph.estimates or {}
+    if not alone and _are_plain(list(graph.successors)):
+        arrow = "->" if graph.directed else "-"
+        lines = [f"start: {graph.initial}", f"goal: {', '.join(goals)}"]
+        lines += [f"{a} {arrow} {b}: {cost}" for (a, b), cost in edges.items()]
+        return "\n".join(lines + [f"h({state}) = {h}" for state, h in estimates.items()])
+    triples = [f"({a!a}, {b!a}, {cost})" for (a, b), cost in edges.items()] + [*map(ascii, alone)]
+    lines = [f"start = [{graph.initial!a}]", f"goal = {goals!a}", f"directed = {graph.directed}"]
+    lines.append(f"edges = [{', '.join(triples)}]")
+    if estimates:
+        lines.append(f"h = {{{', '.join(f'{state!a}: {h}' for state, h in estimates.items())}}}")
+    return "\n".join(lines)
+
+
+def _are_plain(states: list[object]) -> bool:
+    names = [
+        s
+        for s in states
+        if isinstance(s, str) and is_normalized("NFKC", s) and PLAIN_NAME.fullmatch(s)
+    ]
+    words = {word for name in names if " " in name for word in name.split()}
+    if words and (words & {*names} or min(map(len, names)) < 3):
+        return False  # the reader would ask where one name ends
+    return len({name.casefold() for name in names if not READER_WORDS.search(name)}) == len(states)
+
+
+ROADS = [
+    ("Oradea", "Zerind", 71),
+    ("Oradea", "Sibiu", 151),
+    ("Zerind", "Arad", 75),
+    ("Arad", "Timisoara", 118),
+    ("Arad", "Sibiu", 140),
+    ("Timisoara", "Lugoj", 111),
+    ("Lugoj", "Mehadia", 70),
+    ("Mehadia", "Drobeta", 75),
+    ("Drobeta", "Craiova", 120),
+    ("Sibiu", "Fagaras", 99),
+    ("Sibiu", "Rimnicu Vilcea", 80),
+    ("Rimnicu Vilcea", "Pitesti", 97),
+    ("Rimnicu Vilcea", "Craiova", 146),
+    ("Craiova", "Pitesti", 138),
+    ("Fagaras", "Bucharest", 211),
+    ("Pitesti", "Bucharest", 101),
+    ("Giurgiu", "Bucharest", 90),
+    ("Bucharest", "Urziceni", 85),
+    ("Neamt", "Iasi", 87),
+    ("Urziceni", "Vaslui", 142),
+    ("Urziceni", "Hirsova", 98),
+    ("Iasi", "Vaslui", 92),
+    ("Hirsova", "Eforie", 86),
+]
+
+# The straight-line distance to Bucharest in km, and where the city is drawn.
+CITIES = {
+    "Arad": (366, (91, 492)),
+    "Bucharest": (0, (400, 327)),
+    "Craiova": (160, (253, 288)),
+    "Drobeta": (242, (165, 299)),
+    "Eforie": (161, (562, 293)),
+    "Fagaras": (176, (305, 449)),
+    "Giurgiu": (77, (375, 270)),
+    "Hirsova": (151, (546, 356)),
+    "Iasi": (226, (473, 506)),
+    "Lugoj": (244, (165, 379)),
+    "Mehadia": (241, (168, 339)),
+    "Neamt": (234, (406, 537)),
+    "Oradea": (380, (131, 574)),
+    "Pitesti": (100, (320, 368)),
+    "Rimnicu Vilcea": (193, (233, 410)),
+    "Sibiu": (253, (207, 457)),
+    "Timisoara": (329, (94, 410)),
+    "Urziceni": (80, (472, 356)),
+    "Vaslui": (199, (509, 444)),
+    "Zerind": (374, (108, 533)),
+}
+
+
+def romania(start: str = "Arad") -> Graph:
+    """Drive from `start` to Bucharest. The heuristic is the straight-line distance."""
+    straight_line = {city: km for city, (km, _) in CITIES.items()}
+    graph = Graph(ROADS, start=start, goal="Bucharest", heuristic=straight_line)
+    graph.positions = {city: position for city, (_, position) in CITIES.items()}
+    return graph

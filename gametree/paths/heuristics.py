@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 
 from gametree.decimals import plain
 from gametree.errors import GametreeError
-from gametree.paths.checks import checked, heuristic_for
 from gametree.paths.graph import Graph
 from gametree.paths.nodes import Node, expand
-from gametree.paths.protocol import Heuristic, Problem, State
+from gametree.paths.protocol import Heuristic, Problem, State, checked_problem, heuristic_for
 from gametree.paths.search import best_first
 
 MOST_STATES = 200_000
@@ -111,7 +110,7 @@ def check_heuristic(problem: Problem, h: Heuristic | None = None) -> HeuristicRe
 
 
 def _explore(problem: Problem) -> Arrivals:
-    rules = checked(problem)
+    rules = checked_problem(problem, {})
     states = list(problem.successors) if isinstance(problem, Graph) else [problem.initial]
     arrivals: Arrivals = {state: [] for state in states}
     for state in states:

@@ -6,7 +6,7 @@ from math import isqrt
 from operator import getitem
 from typing import Any
 
-from gametree.built_in import BuiltIn
+from gametree.checks import BuiltIn
 from gametree.errors import GametreeError, brief
 
 Tiles = tuple[int, ...]

@@ -8,16 +8,16 @@ Books differ on three rules, so they are keywords:
 - `repeats`: an expanded state may "reopen" for a cheaper route, or stays "closed". A "tree"
   search does not look for repeats at all.
 
-`@checked_search` refuses bad input, and the frontier and `reached` apply the last two rules.
+`@checks_input` refuses bad input, and the frontier and `reached` apply the last two rules.
 """
 
-from gametree.paths.checks import checked_search, heuristic_for
+from gametree.checks import checks_input
 from gametree.paths.frontiers import Priority, PriorityQueue, Queue, Stack
 from gametree.paths.nodes import Node, Reached, expand, reached_table
-from gametree.paths.protocol import Heuristic, Problem, Route
+from gametree.paths.protocol import ANY_PROBLEM, Heuristic, Problem, Route, heuristic_for
 
 
-@checked_search
+@checks_input(ANY_PROBLEM)
 def bfs(
     problem: Problem, *, goal_test: str = "generated", ties: str = "fifo", repeats: str = "closed"
 ) -> Route | None:
@@ -41,7 +41,7 @@ def bfs(
     return None
 
 
-@checked_search
+@checks_input(ANY_PROBLEM)
 def dfs(problem: Problem, *, ties: str = "fifo", repeats: str = "closed") -> Route | None:
     """Depth-first search: newest node first. Its route may be neither short nor cheap."""
     frontier, expanded = Stack(), Reached(repeats)
@@ -81,7 +81,7 @@ def astar(
     return best_first(problem, lambda node: node.g + h(node.state), ties=ties, repeats=repeats)
 
 
-@checked_search
+@checks_input(ANY_PROBLEM)
 def best_first(problem: Problem, f: Priority, *, ties: str, repeats: str) -> Route | None:
     """Always expand the frontier's node of lowest f."""
     node = Node(problem.initial)

@@ -3,23 +3,19 @@
 from itertools import count
 from math import inf
 
-from gametree.errors import require_whole
-from gametree.paths.checks import checked_search, heuristic_for, recursion_explained
+from gametree.checks import checks_input
 from gametree.paths.nodes import Node, expand
-from gametree.paths.protocol import Heuristic, Problem, Route
+from gametree.paths.protocol import ANY_PROBLEM, Heuristic, Problem, Route, heuristic_for
 
 
-@checked_search
-@recursion_explained()
+@checks_input(ANY_PROBLEM)
 def depth_limited(problem: Problem, limit: int, *, ties: str = "fifo") -> Route | None:
     """Depth-first search for a route of at most `limit` steps."""
-    require_whole("limit", limit)
     route, _ = limited_search(problem, Node(problem.initial), limit, ties)
     return route
 
 
-@checked_search
-@recursion_explained()
+@checks_input(ANY_PROBLEM)
 def iterative_deepening(problem: Problem, *, ties: str = "fifo") -> Route | None:
     """Depth-limited search with limits 0, 1, 2... It finds a route with the fewest steps."""
     for limit in count():
@@ -47,8 +43,7 @@ def limited_search(
     return None, cut_off
 
 
-@checked_search
-@recursion_explained()
+@checks_input(ANY_PROBLEM)
 def ida_star(problem: Problem, h: Heuristic | None = None, *, ties: str = "fifo") -> Route | None:
     """Iterative-deepening A*: depth-first passes under a rising bound on f = g + h."""
 
@@ -74,7 +69,7 @@ def ida_star(problem: Problem, h: Heuristic | None = None, *, ties: str = "fifo"
     return route
 
 
-@checked_search
+@checks_input(ANY_PROBLEM)
 def hill_climbing(problem: Problem, h: Heuristic | None = None, *, ties: str = "fifo") -> Route:
     """Step to the neighbour of lowest h while that is an improvement. It may stop short."""
     h = heuristic_for(problem, h)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from gametree.errors import GametreeError, brief
-from gametree.paths.checks import CONVENTIONS
+from gametree.paths.protocol import CONVENTIONS
 
 
 def branching(typed: str) -> int | list[int]:

@@ -9,7 +9,7 @@ import gametree as gt
 from gametree.algorithms import ALGORITHMS, ROWS
 from gametree.games.tree import summary as tree_summary
 from gametree.notation.text import MOST_BYTES
-from gametree.paths.graph_text import summary as graph_summary
+from gametree.paths.graph import summary as graph_summary
 from gametree.teaching.flags import FLAGS, GRAPH_FLAGS, TREE_FLAGS, add_flags, chosen, flag_for
 from gametree.tracing.functions import takes
 from gametree.tracing.pipeline import in_view

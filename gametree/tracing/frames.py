@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from gametree.built_in import has_board, is_built_in
+from gametree.checks import has_board, is_built_in
 from gametree.tracing.listing import Listing
 from gametree.tracing.origins import globals_used, is_textbook
 from gametree.tracing.runs import Line, Run

@@ -32,7 +32,7 @@ def origin_of(frame: FrameType, home: object) -> Origin:
     code, module = frame.f_code, str(frame.f_globals.get("__name__"))
     package, origin = module.partition(".")[0], Origin.STUDENT
     if package == "gametree":
-        if module not in TEXTBOOK:
+        if module not in TEXTBOOK or not code.co_qualname[0].islower():  # a method, or private
             return Origin.PACKAGE
         origin = Origin.TEXTBOOK
     elif code.co_name == "_find_and_load":

@@ -12,8 +12,12 @@ from gametree.tracing.games.narrator import GameNarrator
 from gametree.tracing.games.reader import GameReader
 from gametree.tracing.games.values import Values
 from gametree.tracing.judging import Task
-from gametree.tracing.monte_carlo.iterations import SAMPLING_LIMITS, is_monte_carlo, mcts_calls_in
-from gametree.tracing.monte_carlo.narrator import MonteCarloNarrator
+from gametree.tracing.monte_carlo import (
+    SAMPLING_LIMITS,
+    MonteCarloNarrator,
+    is_monte_carlo,
+    mcts_calls_in,
+)
 from gametree.tracing.paths.judge import first_wrong_in_path
 from gametree.tracing.paths.narrator import PathNarrator
 from gametree.tracing.paths.reader_choice import choose_path_reader

@@ -27,7 +27,7 @@ from gametree.tracing.snapshots import snapshot, snapshots_of
 # Python 3.11 reports no lines from `while True: pass`, which is this jump to itself.
 SPIN = bytes([opmap["JUMP_BACKWARD"], 1])
 # With nothing to note, these need no watching: their loops all make calls.
-QUIET = ("gametree", "gametree.games", "gametree.paths", "gametree.tournaments")
+QUIET = ("gametree", "gametree.games", "gametree.paths")
 DEEP, HEADROOM = 60, 40  # in frames
 
 _recorder: ContextVar["Recorder | None"] = ContextVar("recorder", default=None)

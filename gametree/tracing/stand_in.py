@@ -1,22 +1,16 @@
 """A stand-in for a game or problem, through which every question to it can be seen."""
 
+from collections import Counter
 from collections.abc import Callable
-from copy import copy, deepcopy
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from gametree.checks import Proxy, Wrap
 from gametree.errors import GametreeError, brief, require_function
-from gametree.games.checks import starting_state
-from gametree.paths.checks import as_function, require_problem
+from gametree.games.protocol import starting_state
+from gametree.paths.protocol import as_function, require_problem
 from gametree.tracing.functions import Algorithm, name_of, signature_of, underlying
-
-Wrap = Callable[[str, Callable[..., Any]], Callable[..., Any]]
-
-QUESTIONS = (
-    *("actions", "result"),
-    *("to_move", "is_terminal", "utility", "evaluate", "probability"),
-    *("action_cost", "is_goal", "heuristic"),
-)
 
 
 def call_on_stand_in(
@@ -45,29 +39,7 @@ def call_on_stand_in(
             "suits this subject, and give any further argument by its name, such as depth=2."
             f"\n{other_shape(algorithm, is_game(subject))}"
         ) from None
-    return partial(algorithm, Watched(subject, wrap), *arguments, **options)
-
-
-class Watched:
-    """`subject`, with each of its methods passed through `wrap(name, method)`."""
-
-    def __init__(self, subject: Any, wrap: Wrap) -> None:
-        self._subject, self._watch = subject, wrap
-        for name in QUESTIONS:
-            if callable(method := getattr(subject, name, None)):
-                setattr(self, name, wrap(name, method))
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(object.__getattribute__(self, "_subject"), name)
-
-    def __copy__(self) -> "Watched":
-        return Watched(copy(self._subject), self._watch)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Watched":
-        return Watched(deepcopy(self._subject, memo), self._watch)
-
-    def __repr__(self) -> str:
-        return repr(self._subject)
+    return partial(algorithm, Proxy(subject, wrap), *arguments, **options)
 
 
 def is_game(subject: object) -> bool:
@@ -97,3 +69,35 @@ def other_shape(function: Algorithm, for_a_game: bool) -> str:
         f"        answer = {name}(...)  # make its arguments from: {head}\n"
         f"        return answer  # as {gives}"
     )
+
+
+COUNTED = ("result", "utility", "evaluate", "actions")
+
+
+@dataclass(frozen=True)
+class Counts:
+    result: Any
+    nodes: int  # generated, with the root
+    leaves: int  # scored by utility or evaluate
+    expanded: int  # asked for their actions
+
+    @classmethod
+    def of(cls, result: Any, calls: Counter[str]) -> "Counts":
+        leaves = calls["utility"] + calls["evaluate"]
+        return cls(result, 1 + calls["result"], leaves, calls["actions"])
+
+
+def count(algorithm: Algorithm, subject: Any, **options: Any) -> Counts:
+    """Run `algorithm` on a game or problem. Gives `.result`, `.nodes`, `.leaves`, `.expanded`."""
+    calls: Counter[str] = Counter()
+
+    def counted(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+        def counting(*arguments: Any, **keywords: Any) -> Any:
+            so_far = calls[name]
+            answer = method(*arguments, **keywords)
+            calls[name] = so_far + 1  # once, even if one watched evaluate calls another
+            return answer
+
+        return counting if name in COUNTED else method
+
+    return Counts.of(call_on_stand_in(algorithm, subject, options, counted)(), calls)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from gametree.built_in import Pictured
+from gametree.checks import Pictured
 from gametree.games.protocol import State
 from gametree.games.tree import Tree, leaves
 from gametree.paths.protocol import Route

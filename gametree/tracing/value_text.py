@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import inf, isclose
 from typing import Any
 
-from gametree.built_in import has_board
+from gametree.checks import has_board
 from gametree.errors import is_number
 from gametree.tracing.digits import decimal
 from gametree.tracing.snapshots import snapshot

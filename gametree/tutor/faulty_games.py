@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from math import inf
 from typing import Self
 
-from gametree.games.chance import average
+from gametree.decimals import average
 from gametree.games.protocol import CHANCE, MAX, MIN, opponent
-from gametree.games.tree import Tree
-from gametree.games.tree_nodes import TreeNode
+from gametree.games.tree import Tree, TreeNode
 
 Window = list[float]  # alpha and beta
 

@@ -11,9 +11,7 @@ from gametree.errors import (
     require_whole,
 )
 from gametree.games.protocol import Game
-from gametree.tournaments.players import LimitedPlayer, Player
-from gametree.tournaments.referee import Contestant, Played, Referee
-from gametree.tournaments.scores import Score, score_of
+from gametree.tournaments import Contestant, LimitedPlayer, Played, Player, Referee, Score, score_of
 from gametree.tracing.wording import listed
 from gametree.views.game_replay import GameReplay
 from gametree.views.templating import front_end, render

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from os import PathLike
 
 from gametree.games.protocol import CHANCE, MAX, MIN, Game, State
-from gametree.tournaments.referee import Played
+from gametree.tournaments import Played
 from gametree.tracing.value_text import board_text
 from gametree.views.boards.base import Turn
 from gametree.views.boards.positions import board_scene, controls_for

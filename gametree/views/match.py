@@ -6,12 +6,21 @@ from random import Random
 from time import monotonic
 from typing import Any
 
-from gametree.built_in import BuiltIn
-from gametree.games.checks import CheckedGame, starting_state
+from gametree.checks import BuiltIn
 from gametree.games.engine import Verdict, best_move
 from gametree.games.go import PASS, Go, Position
 from gametree.games.monte_carlo import mcts
-from gametree.games.protocol import CHANCE, MAX, MIN, Decision, Game, Move, State
+from gametree.games.protocol import (
+    CHANCE,
+    MAX,
+    MIN,
+    Decision,
+    Game,
+    Move,
+    State,
+    checked_game,
+    starting_state,
+)
 from gametree.tracing.value_text import board_text
 from gametree.views.boards.base import Turn
 
@@ -38,7 +47,7 @@ class Match:
 
     def __init__(self, game: Game) -> None:
         start = starting_state(game, None)
-        self.game, self.rules = game, CheckedGame(game, chance=True)
+        self.game, self.rules = game, checked_game(game)
         self.turns = [self._turn(start, None)]
         self.side = MIN if self.now.player == MIN else MAX
         self.strengths = list(GO_STRENGTHS if isinstance(game, Go) else STRENGTHS)

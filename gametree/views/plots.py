@@ -24,9 +24,8 @@ from gametree.errors import (
     require_function,
     require_whole,
 )
-from gametree.tracing.counting import count
 from gametree.tracing.functions import Algorithm, name_of
-from gametree.tracing.stand_in import is_game
+from gametree.tracing.stand_in import count, is_game
 from gametree.views.progress import progress
 from gametree.views.scene import BLUE, GREEN, INK, MUTED, RED
 from gametree.views.templating import render

@@ -9,7 +9,7 @@ from gametree.games.protocol import Move, State
 from gametree.teaching.grading.assignments import Assignment
 from gametree.teaching.grading.submissions import Submission
 from gametree.teaching.grading.supervisor import MachineFault, Stopped, Supervisor, Worker
-from gametree.tournaments.players import Forfeit
+from gametree.tournaments import Forfeit
 from gametree.tracing.wording import shortened
 
 MOST_STOPS = 3  # in play, and as many again while its notebook runs

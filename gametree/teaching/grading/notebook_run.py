@@ -70,6 +70,8 @@ class NotebookRun:
         self.faults = [_defined_in_text(*place) for place in job["defined_in_text"].items()]
         for number, source in zip(job["cell_numbers"], job["code"], strict=True):
             self._run_cell(f"cell {number}", source, self.own, number)
+        for name in gametree.__all__:  # one that was not loaded yet will load afresh
+            vars(gametree).pop(name, None)
         vars(gametree).update(pristine)
 
     def test(self, part: str, source: str) -> PartResult:

@@ -8,7 +8,7 @@ from itertools import combinations, count
 from pathlib import Path
 from typing import Any
 
-from gametree.discarded_output import DiscardedOutput
+from gametree.confinement import DiscardedOutput
 from gametree.errors import GametreeError
 from gametree.games.protocol import Game
 from gametree.teaching.files import replace_file

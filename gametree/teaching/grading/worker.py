@@ -17,7 +17,7 @@ import gametree
 from gametree.games.protocol import Move, State
 from gametree.teaching.grading.notebook_run import NotebookRun
 from gametree.teaching.grading.sandbox import enter_sandbox, landlock_version, libraries
-from gametree.tournaments.players import Forfeit, LimitedPlayer
+from gametree.tournaments import Forfeit, LimitedPlayer
 from gametree.tracing.runner import Recorder
 from gametree.views.templating import environment
 
@@ -82,6 +82,8 @@ class Requests:
 @cache
 def warm_up() -> None:
     """Do what nearly every worker would: loads the plots and fonts, and compiles a template."""
+    for name in "check", "question", "read_graph", "read_tree":
+        getattr(gametree, name)
     gametree.plot_node_counts([gametree.minimax], gametree.TicTacToe(), [1]).figure.canvas.draw()
     sys.modules["matplotlib.pyplot"].close("all")
     environment().get_template("report.html")

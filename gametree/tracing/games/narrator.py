@@ -10,7 +10,6 @@ from math import inf
 
 from gametree.errors import is_number
 from gametree.games.protocol import MAX, MIN
-from gametree.tracing.counting import Counts
 from gametree.tracing.games import lit_line, sentences
 from gametree.tracing.games.judge import chosen_position, due, line_of_cut
 from gametree.tracing.games.positions import Position
@@ -20,6 +19,7 @@ from gametree.tracing.games.values import MAXS_SIDE, HeldWindow, Values
 from gametree.tracing.games.visits import Event, Visit
 from gametree.tracing.judging import WrongStep
 from gametree.tracing.narrator import Narrator
+from gametree.tracing.stand_in import Counts
 from gametree.tracing.stories import NodeStyle, Story
 from gametree.tracing.value_text import number
 from gametree.tracing.wording import plural

@@ -5,8 +5,8 @@ from contextlib import suppress
 from math import inf, isclose
 from typing import NamedTuple
 
+from gametree.decimals import average
 from gametree.errors import GametreeError
-from gametree.games.chance import average
 from gametree.games.protocol import CHANCE, MAX, MIN
 from gametree.tracing.games.positions import Position
 from gametree.tracing.stories import key_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from gametree.built_in import has_board
+from gametree.checks import has_board
 from gametree.paths.protocol import State
 from gametree.paths.puzzle import SlidingPuzzle
 from gametree.tracing.runs import Run

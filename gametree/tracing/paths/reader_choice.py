@@ -8,7 +8,7 @@ from inspect import unwrap
 from typing import Any
 
 from gametree.algorithms import ALGORITHMS
-from gametree.paths.checks import unchecked
+from gametree.checks import behind_proxies
 from gametree.tracing.paths.events import PathReader
 from gametree.tracing.paths.student_reader import StudentReader
 from gametree.tracing.paths.textbook_readers import (
@@ -18,11 +18,10 @@ from gametree.tracing.paths.textbook_readers import (
     calls_on_nodes,
 )
 from gametree.tracing.runs import Run
-from gametree.tracing.stand_in import Watched
 
 
 def choose_path_reader(run: Run, problem: Any) -> PathReader:
-    order = _textbook_order(run)
+    order = _textbook_order(run, problem)
     if not order:
         return StudentReader(run, problem)
     if any(touch.name == "add" for touch in run.game_calls):  # to one of our frontiers
@@ -32,7 +31,7 @@ def choose_path_reader(run: Run, problem: Any) -> PathReader:
     return ClimbingReader(run, problem, order)
 
 
-def _textbook_order(run: Run) -> str:
+def _textbook_order(run: Run, problem: Any) -> str:
     """What the search goes by, if the run is one of ours on this problem, perhaps in a wrapper."""
     orders = {unwrap(row.function).__code__: row.order for row in ALGORITHMS.values()}
     calls = [call for call in run.calls if orders.get(call.code)]
@@ -43,5 +42,5 @@ def _textbook_order(run: Run) -> str:
     inside = all(
         call.start <= t.at <= end for t in run.game_calls if t.name in ("actions", "result")
     )
-    problem: Any = unchecked(next(iter(call.arguments.values())))
-    return orders[call.code] if inside and isinstance(problem, Watched) else ""
+    searched = behind_proxies(next(iter(call.arguments.values())))
+    return orders[call.code] if inside and searched is problem else ""

@@ -15,8 +15,8 @@ from time import monotonic
 from types import CodeType, GeneratorType
 from typing import Any
 
+from gametree.checks import METHODS
 from gametree.tracing.runner import stop
-from gametree.tracing.stand_in import QUESTIONS
 
 MOST_BYTES = 30_000_000  # that one edit may hold
 MOST_ITEMS = 1_000_000  # or bits, that one step may make
@@ -29,7 +29,7 @@ HARMLESS = {"abs", "float", "int", "isinstance", "len", "max", "min", "print", "
 HARMLESS |= {"round", "isclose", "isinf", "heappush", "heappop", "zip", "enumerate", "sum"}
 HARMLESS |= {"tuple", "list", "set", "dict", "deque", "sorted", "gt", "lt", "ge", "le", "put"}
 # Calls that need no guard at all, which saves much time. `super()` works only where it is written.
-SAFE = {*QUESTIONS, "super", "len", "next", "abs", "float", "isinstance", "heappush", "heappop"}
+SAFE = {*METHODS, "super", "len", "next", "abs", "float", "isinstance", "heappush", "heappop"}
 SAFE |= {"append", "appendleft", "add", "get", "pop", "popleft"}
 
 

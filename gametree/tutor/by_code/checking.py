@@ -4,13 +4,13 @@ from difflib import get_close_matches
 from typing import Any
 
 from gametree.algorithms import ALGORITHMS, KINDS
+from gametree.checks import METHODS, Proxy
 from gametree.errors import GametreeError, require_choice, require_function, suggestion
-from gametree.games.tree import Tree
-from gametree.games.tree_nodes import TreeNode
-from gametree.paths.checks import CONVENTIONS
+from gametree.games.tree import Tree, TreeNode
 from gametree.paths.graph import Graph
+from gametree.paths.protocol import CONVENTIONS
 from gametree.tracing.functions import Algorithm, name_of, signature_of
-from gametree.tracing.stand_in import QUESTIONS, Watched, other_shape
+from gametree.tracing.stand_in import other_shape
 from gametree.tracing.wording import plural
 from gametree.tutor.by_code.examiner import Examiner, Trial
 from gametree.tutor.by_code.failures import Failure
@@ -76,7 +76,7 @@ def _report(
             False,
             f"{name} seems to expect other arguments than {given}.",
             remark=outcomes[0].accident.replace(
-                "'Watched'", "the game" if for_a_game else "the problem"
+                "'Proxy'", "the game" if for_a_game else "the problem"
             ),
             advice=other_shape(examiner.function, for_a_game),
         )
@@ -100,10 +100,10 @@ def _report(
 def _wants_other_data(error: BaseException | None) -> bool:
     """Whether it took the game, state or problem for a board, a dict or a number."""
     if isinstance(error, AttributeError):
-        misspelt = get_close_matches(error.name or "", [*QUESTIONS, "initial"])
+        misspelt = get_close_matches(error.name or "", [*METHODS, "initial"])
         return isinstance(error.obj, Tree | TreeNode | Graph) and not misspelt
     if isinstance(error, KeyError):
-        return any(isinstance(key, Watched | TreeNode) for key in error.args)
+        return any(isinstance(key, Proxy | TreeNode) for key in error.args)
     return isinstance(error, TypeError) and any(
-        kind.__name__ in str(error) for kind in (Watched, TreeNode)
+        kind.__name__ in str(error) for kind in (Proxy, TreeNode)
     )

@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from gametree.games.protocol import CHANCE, MAX, MIN, opponent
-from gametree.games.tree import Spec, Tree
-from gametree.games.tree_nodes import TreeNode, preorder
+from gametree.games.tree import Spec, Tree, TreeNode, preorder
 from gametree.tutor.dice import Dice
 
 RANDOM_CASES = 80

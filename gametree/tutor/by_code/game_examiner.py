@@ -7,8 +7,7 @@ from typing import Any
 
 from gametree.errors import is_number
 from gametree.games.protocol import CHANCE, MAX, MIN
-from gametree.games.tree import Tree, leaves
-from gametree.games.tree_nodes import TreeNode, preorder
+from gametree.games.tree import Tree, TreeNode, leaves, preorder
 from gametree.tracing.games.values import decision
 from gametree.tracing.value_text import number, preview
 from gametree.tracing.wording import listed

@@ -5,8 +5,7 @@ from math import inf
 from typing import Any
 
 from gametree.games.protocol import CHANCE, MAX, MIN
-from gametree.games.tree import Spec, Tree
-from gametree.games.tree_nodes import TreeNode, inner_nodes
+from gametree.games.tree import Spec, Tree, TreeNode, inner_nodes
 from gametree.tracing.wording import listed
 from gametree.tutor.by_code.game_cases import Estimated, negated, spec
 from gametree.tutor.dice import Dice

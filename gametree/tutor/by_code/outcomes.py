@@ -5,7 +5,7 @@ import traceback
 from dataclasses import dataclass
 from typing import Any
 
-from gametree.discarded_output import discarded_output
+from gametree.confinement import discarded_output
 from gametree.tracing.functions import Algorithm
 from gametree.tracing.origins import TEXTBOOK, Origin, origin_of
 from gametree.tracing.runner import as_game_call, record

@@ -7,8 +7,7 @@ from typing import Any
 
 from gametree.errors import GametreeError, brief
 from gametree.games.protocol import MAX, MIN, opponent
-from gametree.games.tree import Spec, Tree
-from gametree.games.tree_nodes import TreeNode
+from gametree.games.tree import Spec, Tree, TreeNode
 from gametree.tutor.by_code.game_cases import Estimated, spec
 from gametree.tutor.by_code.variations import HUGE, MANY, TINY, Variation
 

@@ -7,8 +7,7 @@ from itertools import islice
 from typing import Any
 
 from gametree.errors import GametreeError
-from gametree.games.tree import Tree
-from gametree.games.tree_nodes import preorder
+from gametree.games.tree import Tree, preorder
 from gametree.paths.graph import Graph
 from gametree.paths.protocol import State
 from gametree.tracing.games.positions import GameTree

@@ -3,8 +3,7 @@
 import re
 
 from gametree.algorithms import Row
-from gametree.paths.graph import Graph
-from gametree.paths.graph_text import goal_names
+from gametree.paths.graph import Graph, goal_names
 from gametree.tracing.paths.steered_search import SteeredSearch
 
 REPEATS = {

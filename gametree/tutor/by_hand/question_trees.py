@@ -10,8 +10,7 @@ from typing import Any
 from gametree.algorithms import Row
 from gametree.games.protocol import CHANCE, MAX, MIN
 from gametree.games.search import minimax
-from gametree.games.tree import Spec, Tree
-from gametree.games.tree_nodes import preorder
+from gametree.games.tree import Spec, Tree, preorder
 from gametree.tutor.dice import Dice
 from gametree.tutor.faulty_games import (
     BothMaximise,

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from gametree.algorithms import ALGORITHMS, GRAPH_KINDS, TREE_KINDS
 from gametree.errors import GametreeError, brief, require_choice, suggestion
 from gametree.games.tree import Tree
-from gametree.paths.checks import CONVENTIONS
 from gametree.paths.graph import Graph
+from gametree.paths.protocol import CONVENTIONS
 from gametree.tutor.by_hand.base import Question, Rules
 from gametree.tutor.by_hand.graph_question import GraphQuestion
 from gametree.tutor.by_hand.kinds import builders

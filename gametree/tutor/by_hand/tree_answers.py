@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 from gametree.errors import GametreeError, brief, is_number
 from gametree.games.protocol import CHANCE
-from gametree.games.tree import Tree, leaves
-from gametree.games.tree_nodes import TreeNode, inner_nodes, preorder
+from gametree.games.tree import Tree, TreeNode, inner_nodes, leaves, preorder
 from gametree.notation.text import is_numeral
 from gametree.tracing.value_text import number
 from gametree.tutor.by_hand.marking import Entries, read_list, read_number, spelling

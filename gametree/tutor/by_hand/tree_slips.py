@@ -10,7 +10,7 @@ from math import inf
 from typing import NamedTuple, TypeVar
 
 from gametree.games.protocol import CHANCE, MAX
-from gametree.games.tree_nodes import TreeNode
+from gametree.games.tree import TreeNode
 from gametree.tutor.by_hand.marking import close
 from gametree.tutor.by_hand.slips import Tally
 from gametree.tutor.by_hand.tree_answers import TreeAnswer, leaves_under

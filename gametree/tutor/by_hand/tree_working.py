@@ -2,9 +2,9 @@
 
 from math import inf
 
-from gametree.games.chance import average
+from gametree.decimals import average
 from gametree.games.protocol import CHANCE, MAX, MIN
-from gametree.games.tree_nodes import TreeNode, preorder
+from gametree.games.tree import TreeNode, preorder
 from gametree.tracing.value_text import number, odds
 from gametree.tracing.wording import listed
 from gametree.tutor.by_hand.marking import Slip, close

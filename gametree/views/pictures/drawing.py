@@ -10,7 +10,7 @@ from gametree.errors import GametreeError, require_members
 from gametree.games.tree import Tree
 from gametree.games.tree import summary as tree_summary
 from gametree.paths.graph import Graph
-from gametree.paths.graph_text import summary as graph_summary
+from gametree.paths.graph import summary as graph_summary
 from gametree.paths.grid import Grid
 from gametree.tracing.games.positions import GameTree
 from gametree.tracing.pipeline import in_view

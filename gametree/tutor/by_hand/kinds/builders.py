@@ -9,8 +9,7 @@ from typing import Any
 
 from gametree.errors import GametreeError
 from gametree.games.protocol import MAX
-from gametree.games.tree import Spec, Tree, leaves
-from gametree.games.tree_nodes import inner_nodes
+from gametree.games.tree import Spec, Tree, inner_nodes, leaves
 from gametree.paths.graph import Graph
 from gametree.paths.search import ucs
 from gametree.tutor.by_hand.kinds.heuristic import HeuristicQuestion

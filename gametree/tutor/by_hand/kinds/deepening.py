@@ -6,8 +6,7 @@ from typing import Any
 
 from gametree.algorithms import ALGORITHMS
 from gametree.errors import GametreeError, brief
-from gametree.paths.graph import Graph
-from gametree.paths.graph_text import goal_names
+from gametree.paths.graph import Graph, goal_names
 from gametree.tracing.value_text import number
 from gametree.tracing.wording import listed, shortened
 from gametree.tutor.by_hand.base import Rules, Worked

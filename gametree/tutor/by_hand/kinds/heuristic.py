@@ -8,8 +8,7 @@ from math import inf
 from typing import Any
 
 from gametree.errors import GametreeError, brief, require_choice
-from gametree.paths.graph import Graph
-from gametree.paths.graph_text import goal_names
+from gametree.paths.graph import Graph, goal_names
 from gametree.paths.heuristics import HeuristicReport, check_heuristic
 from gametree.paths.protocol import Route, State
 from gametree.paths.search import ucs

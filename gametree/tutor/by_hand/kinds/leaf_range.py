@@ -4,8 +4,7 @@ from functools import partial
 from math import inf
 
 from gametree.errors import GametreeError, brief
-from gametree.games.tree import Tree
-from gametree.games.tree_nodes import TreeNode, preorder
+from gametree.games.tree import Tree, TreeNode, preorder
 from gametree.tracing.games.positions import GameTree
 from gametree.tracing.stories import NodeStyle
 from gametree.tracing.value_text import number

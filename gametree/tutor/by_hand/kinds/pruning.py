@@ -5,8 +5,7 @@ from math import isfinite
 
 from gametree.errors import GametreeError
 from gametree.games.search import alphabeta
-from gametree.games.tree import Spec, Tree, leaves
-from gametree.games.tree_nodes import TreeNode
+from gametree.games.tree import Spec, Tree, TreeNode, leaves
 from gametree.tracing.pipeline import trace
 from gametree.tracing.traces import Trace
 from gametree.tutor.by_hand.base import Rules

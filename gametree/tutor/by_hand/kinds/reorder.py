@@ -10,7 +10,7 @@ from typing import Any
 from gametree.errors import GametreeError, brief
 from gametree.games.protocol import MAX, opponent
 from gametree.games.search import minimax
-from gametree.games.tree_nodes import TreeNode, inner_nodes, preorder
+from gametree.games.tree import TreeNode, inner_nodes, preorder
 from gametree.notation.text import is_numeral
 from gametree.tracing.value_text import number
 from gametree.tracing.wording import listed, plural

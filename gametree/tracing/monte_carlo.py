@@ -1,19 +1,56 @@
 """Tells a Monte Carlo tree search, a step to each phase. It is our own, so nothing judges it.
 
 The run's nodes hold only their final counts. So the tree is grown again here, from what each
-phase returned, and is counted and scored by the search's own `back_up` and `ucb`.
+phase returned.
 """
 
-from gametree.games.monte_carlo import back_up, ucb
-from gametree.games.monte_carlo_parts import Node, Scale
+from collections import Counter
+from inspect import unwrap
+from math import log, sqrt
+from typing import NamedTuple
+
+from gametree.games.monte_carlo import MonteCarloNode, Scale, mcts
 from gametree.games.protocol import CHANCE, Decision
-from gametree.games.tree_nodes import TreeNode
-from gametree.tracing.monte_carlo.iterations import Iteration, iterations_of, mcts_calls_in
+from gametree.games.tree import TreeNode
+from gametree.tracing.functions import Algorithm, underlying
 from gametree.tracing.narrator import Narrator
-from gametree.tracing.runs import Call, Run
+from gametree.tracing.runs import Call, Limits, Run
 from gametree.tracing.stories import Edge, NodeStyle, PictureNode, Story
 from gametree.tracing.value_text import number, odds, preview
 from gametree.tracing.wording import plural, shortened
+
+SEARCH = unwrap(mcts)
+PHASES = ("select", "expand", "simulate", "back_up")
+# A long search is run to its end, but only its beginning is kept.
+SAMPLING_LIMITS = Limits(lines=80_000, seconds=20, game_calls=400_000, kept=20_000)
+
+
+class Iteration(NamedTuple):
+    select: Call
+    expand: Call
+    simulate: Call
+    back_up: Call
+    moves: int  # that the play-out was seen to make
+
+
+def is_monte_carlo(algorithm: Algorithm) -> bool:
+    return underlying(algorithm) is SEARCH
+
+
+def mcts_calls_in(run: Run) -> list[Call]:
+    """Return the calls of our `mcts` that began an iteration. A student's code may make several."""
+    callers = (call.caller for call in run.calls if call.code.co_name == "select")
+    return [call for call in dict.fromkeys(callers) if call and call.code is SEARCH.__code__]
+
+
+def iterations_of(search: Call, run: Run) -> list[Iteration]:
+    """Those that were recorded to their end."""
+    phases = [c for c in run.calls if c.caller is search and c.code.co_name in PHASES and c.returns]
+    asked = (t.at for t in run.game_calls if t.name == "result" and t.at <= run.last_line)
+    moves = Counter(run.lines[at].call for at in asked)
+    fours = zip(*(phases[offset::4] for offset in range(4)), strict=False)
+    return [Iteration(a, b, c, d, moves[c]) for a, b, c, d in fours]
+
 
 MOST_SHOWN = 100  # iterations
 LEGEND = "Under a node: wins/visits, then its UCB score."
@@ -25,20 +62,22 @@ class MonteCarloNarrator(Narrator):
     def __init__(self, run: Run) -> None:
         super().__init__(run, None)
         self.search, *self.later_searches = mcts_calls_in(run)
-        _, state, self.budget, self.exploration, _ = self.search.arguments.values()
+        _, _, self.budget, self.exploration, _ = self.search.arguments.values()
         self.iterations = iterations_of(self.search, run)[:MOST_SHOWN]
         self.scale, self.iteration = Scale(), 0
         self.places: list[PictureNode] = []
-        self.nodes: list[Node] = []  # as they are at this step, by the index of their place
-        self.indexes: dict[Node, int] = {}  # of both those and the run's own
+        self.nodes: list[
+            MonteCarloNode
+        ] = []  # as they are at this step, by the index of their place
+        self.indexes: dict[MonteCarloNode, int] = {}  # of both those and the run's own
         self.marks: dict[int | Edge, NodeStyle] = {}
-        first = self.iterations[0].select.returned if self.iterations else Node(state)
-        self._add(first)  # nothing has been tried yet, so the first selection is the root
+        self.first_select = next(call for call in run.calls if call.caller is self.search)
+        self._add(self.first_select.arguments["node"])
 
     def story(self) -> Story:
         self._show(0)
         opening = "The tree starts as the root. A node will count the wins of whoever chooses it."
-        self.say(opening, self.search.start + 1, 0)
+        self.say(opening, self.first_select.start - 1, 0)
         for iteration in self.iterations:
             self.iteration += 1
             self._select(iteration.select)
@@ -62,7 +101,7 @@ class MonteCarloNarrator(Narrator):
         reason = "has a move that is not in the tree" if leaf.player else "ends the game"
         self._tell(" ".join(["Select.", *choices, f"{place} {reason}, so stop there."]), call, leaf)
 
-    def _choice(self, node: Node, child: Node) -> str:
+    def _choice(self, node: MonteCarloNode, child: MonteCarloNode) -> str:
         if node.player == CHANCE:
             return f"Chance draws {self._name(child)}."
         score, rate = self._score(node, child), self.scale.win_rate(child.mean, node.player)
@@ -74,8 +113,7 @@ class MonteCarloNarrator(Narrator):
         )
 
     def _expand(self, call: Call) -> None:
-        _, leaf, _ = call.arguments.values()
-        child = call.returned
+        leaf, child = call.arguments["node"], call.returned
         if child is leaf:
             sentence = "The game is over here, so there is nothing to add."
         elif leaf.player == CHANCE:
@@ -95,9 +133,12 @@ class MonteCarloNarrator(Narrator):
         self._tell(sentence, iteration.simulate, node, f"↓ {utility}")
 
     def _back_up(self, iteration: Iteration) -> None:
-        leaf, utility, _ = iteration.back_up.arguments.values()
+        leaf, utility = iteration.back_up.arguments.values()
         node = self._now(leaf)
-        back_up(node, utility, self.scale)
+        self.scale.include(utility)
+        for counted in node.path_to_root():
+            counted.visits += 1
+            counted.total += utility
         result = f"counts the result, {number(utility)}"
         if self.scale.win_or_lose:
             winner = "MAX" if utility > 0 else "MIN"
@@ -136,7 +177,7 @@ class MonteCarloNarrator(Narrator):
         why = "Of the most visited, none has more wins" if tied else "It has the most visits"
         return f"Choose {self._name(best)}. {why}. Its mean utility for MAX is {value}."
 
-    def _tell(self, sentence: str, phase: Call, node: Node, result: str = "") -> None:
+    def _tell(self, sentence: str, phase: Call, node: MonteCarloNode, result: str = "") -> None:
         """The step stands at the line that called the phase, just after it has returned."""
         self._show(self.indexes[node], result)
         self.say(sentence, (phase.end or 0) + 1, self.indexes[node])
@@ -154,7 +195,7 @@ class MonteCarloNarrator(Narrator):
         self.changes |= {key: mark for key, mark in marks.items() if self.marks.get(key) != mark}
         self.marks = marks
 
-    def _figures(self, node: Node) -> tuple[str, str]:
+    def _figures(self, node: MonteCarloNode) -> tuple[str, str]:
         parent = node.parent
         if not parent or parent.player == CHANCE:
             return plural(node.visits, "visit"), ""
@@ -163,21 +204,24 @@ class MonteCarloNarrator(Narrator):
         wins = abs(node.visits * self.scale.win_rate(node.mean, parent.player))  # never −0
         return f"{round(float(wins), 1):g}/{node.visits}", f"{self._score(parent, node):.2f}"
 
-    def _score(self, parent: Node, child: Node) -> float:
-        return ucb(parent, self.scale, self.exploration, child)
+    def _score(self, parent: MonteCarloNode, child: MonteCarloNode) -> float:
+        bonus: float = self.exploration * sqrt(log(parent.visits) / child.visits)
+        return self.scale.win_rate(child.mean, parent.player) + bonus
 
-    def _now(self, node: Node) -> Node:
+    def _now(self, node: MonteCarloNode) -> MonteCarloNode:
         return self.nodes[self.indexes[node]]
 
-    def _name(self, node: Node) -> str:
+    def _name(self, node: MonteCarloNode) -> str:
         place = self.places[self.indexes[node]]
         if isinstance(node.state, TreeNode):
             return place.label or f"the leaf {place.leaf}"
         return shortened(str(node.move), 30)
 
-    def _add(self, original: Node) -> None:
+    def _add(self, original: MonteCarloNode) -> None:
         parent, index = original.parent, len(self.nodes)
-        node = Node(original.state, parent and self._now(parent), original.move, original.player)
+        node = MonteCarloNode(
+            original.state, parent and self._now(parent), original.move, original.player
+        )
         place = PictureNode(
             self.indexes[parent] if parent else None, node.state, player=node.player
         )

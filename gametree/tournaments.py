@@ -1,14 +1,93 @@
-"""Draws the openings, and plays each game out."""
+"""Games between players: the limits on a move, the openings, the referee and the scores."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from copy import copy
+from functools import partial
 from itertools import combinations
-from typing import NamedTuple, Protocol
+from math import inf, sqrt
+from typing import Any, NamedTuple, Protocol
 
-from gametree.games.checks import CheckedGame, starting_state
-from gametree.games.protocol import CHANCE, MAX, MIN, Game, Move, State, opponent
-from gametree.tournaments.players import Forfeit
+from gametree.checks import with_node_limit
+from gametree.confinement import discarded_output
+from gametree.errors import brief
+from gametree.games.protocol import (
+    CHANCE,
+    MAX,
+    MIN,
+    Game,
+    Move,
+    State,
+    checked_game,
+    opponent,
+    starting_state,
+)
+from gametree.tracing.runner import record, stop, untraced
+from gametree.tracing.runs import Limits
+from gametree.tracing.wording import plural, shortened
+
+Player = Callable[[Game, State], Any]
+SECONDS, SECONDS_ONCE_LATE = 10, 1  # so that an endless loop is not waited for in every game
+WAITED = "waited for an item from a queue that is empty"
+
+
+class Forfeit(Exception):
+    """Its message follows the player's name: "raised ValueError"."""
+
+
+class LimitedPlayer:
+    def __init__(self, player: Player, game: Game, nodes: int | None, timed: bool) -> None:
+        self.player, self.game, self.nodes = player, game, nodes
+        self.seconds = SECONDS if timed else inf
+
+    def new_game(self) -> None:
+        """Nothing is carried over, but for the shorter time of a player that has been late."""
+
+    def choose(self, state: State, moves: Sequence[Move]) -> int:
+        """Return the index of the player's move, or raise Forfeit."""
+        overrun = None  # noted here too, as the player may catch whatever is raised
+
+        def on_overrun(_: State) -> None:
+            nonlocal overrun
+            overrun = Forfeit(f"went over its budget of {plural(self.nodes or 0, 'node')}")
+            stop(overrun)
+
+        budget = inf if self.nodes is None else self.nodes
+        call = partial(self.player, with_node_limit(copy(self.game), budget, on_overrun), state)
+        with discarded_output():
+            limits = Limits(lines=inf, seconds=self.seconds, kept=0, patience=3)
+            run = record(call, limits) if self.seconds < inf else untraced(call)
+        if overrun:
+            raise overrun
+        if run.stopped and not isinstance(run.error, RecursionError):
+            allowed, self.seconds = self.seconds, min(self.seconds, SECONDS_ONCE_LATE)
+            late = isinstance(run.error, TimeoutError)
+            raise Forfeit(f"was still thinking after {allowed:g} s" if late else WAITED)
+        choice = raised(run.error) if run.error else _index_of(run.result, moves)
+        if isinstance(choice, str):
+            raise Forfeit(choice)
+        return choice
+
+
+def _index_of(answer: object, moves: Sequence[Move]) -> int | str:
+    if not isinstance(answer, tuple | list) or len(answer) != 2:
+        return f"returned {brief(answer)}, which is not a pair (value, move)"
+    move = answer[1]
+    with suppress(Exception):
+        index = moves.index(move)
+        if isinstance(move, bool) == isinstance(moves[index], bool):  # since True == 1
+            return index
+    return f"chose {brief(move)}, which is not a legal move"
+
+
+def raised(error: BaseException) -> str:
+    message = ""
+    with suppress(BaseException):  # str runs the player's code
+        message = shortened(" ".join(str(error).split()), 300)
+    return f"raised {type(error).__name__}: {message}".removesuffix(": ")
+
 
 OPENING_PLIES = range(2, 9)
 MOST_PLIES = 2000
@@ -51,7 +130,7 @@ class Played(NamedTuple):
 class Referee:
     def __init__(self, game: Game) -> None:
         self.start = starting_state(game, None)
-        self.rules = CheckedGame(game, chance=True)
+        self.rules = checked_game(game)
 
     def fixtures(self, names: Sequence[str], games: int, seed: object) -> list[Fixture]:
         """Each pair has its own openings, which do not depend on who else is playing."""
@@ -142,3 +221,37 @@ def _seeded(seed: str) -> Iterator[None]:
         yield
     finally:
         random.setstate(before)
+
+
+Z = 1.96  # for 95%
+
+
+class Score(NamedTuple):
+    points: float
+    games: int
+    low: float  # the 95% interval for `share`
+    high: float
+
+    @property
+    def share(self) -> float:
+        return self.points / self.games
+
+    @property
+    def fraction(self) -> str:
+        return f"{self.points:.10g}/{self.games}"
+
+    @property
+    def interval(self) -> str:
+        return f"{100 * self.low:.0f}–{self.high:.0%}"
+
+
+def score_of(name: str, games: Sequence[Played]) -> Score:
+    """Wilson's interval. A pair's games from one opening are not independent, so together they
+    are one trial. A trial may score between 0 and 1, which only makes the interval cautious."""
+    points = sum(game.points(name) for game in games)
+    sizes = Counter((frozenset((g.max, g.min)), repr(g.opening)) for g in games).values()
+    trials = len(games) ** 2 / sum(size**2 for size in sizes)  # Kish's, as sizes may differ
+    share, pull = points / len(games), Z**2 / trials
+    middle = (share + pull / 2) / (1 + pull)
+    reach = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return Score(points, len(games), max(0, middle - reach), min(1, middle + reach))

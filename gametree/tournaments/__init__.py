@@ -1,1 +1,0 @@
-"""Games between players: the limits on a move, the openings, and the scores."""

@@ -1,1 +1,0 @@
-"""Reads and tells a run of Monte Carlo tree search."""
