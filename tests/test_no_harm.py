@@ -16,6 +16,7 @@ import pytest
 import gametree as gt
 from gametree.tutor.blame import suspects
 from gametree.tutor.by_code import memory
+from gametree.tutor.by_code.game_examiner import GameExaminer
 
 # A minimax with one slip, which a small edit cures. EXTRA runs once in each search.
 WRONG = """
@@ -44,6 +45,8 @@ def student(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(suspects, "SECONDS", 60)  # so that the machine does not matter
+    cases = GameExaminer.cases  # a few are enough here, and much quicker
+    monkeypatch.setattr(GameExaminer, "cases", lambda self: list(cases(self))[:12])
 
     def load(setup="", extra="pass", source=WRONG, name="mine"):
         text = source.format(setup=setup, extra=indent(extra, "    "))
@@ -180,6 +183,7 @@ def test_an_emptied_table_is_never_saved_over_the_students_file(student, tmp_pat
         "big, n = 10**8, 2\nrow = np.ones(n), bytearray(n)",
         "big, n = 10**9, 2\nrow = f'{1:{n}}'",
         "big, n = 10**8, 2\nrow = blank(n)",
+        "tickets, row = itertools.count(), [1]\nfirst, *rest = row\nfound = -1 in row",
         "a, b = [1], [2]\na.extend(map(abs, b))",
         "row, n = [0], 0\nwhile n < 2:\n    row = row + row\n    n += 1",
         "x, n = 3, 0\nwhile n < 2:\n    x = x * x\n    n += 1",

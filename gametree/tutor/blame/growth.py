@@ -71,20 +71,14 @@ class Guard:
         known = getattr(function, "__name__", "") in HARMLESS or self.is_guarded(function)
         if not (known or isinstance(owner, list | dict | set | deque)):
             self.check(prod(map(_size, [owner, *arguments, *keywords.values()])))
-        for index, argument in enumerate(arguments):
-            if type(argument) is range or hasattr(argument, "__next__"):
-                arguments = *arguments[:index], self.watched(argument), *arguments[index + 1 :]
-        return function(*arguments, **keywords)
-
-    def watched(self, items: Any) -> Any:
-        """Returns `items`. A built-in iterator may have no end, so it is checked at each item."""
-        self.check(_size(items) if type(items) is range else 0)
-        built_in = type(items).__module__ in ("builtins", "itertools")
-        if built_in and isinstance(items, Iterator) and not isinstance(items, GeneratorType):
-            return self._counted(items)
-        return items
+        made = function(*arguments, **keywords)
+        built_in = type(made).__module__ in ("builtins", "itertools")
+        if built_in and hasattr(made, "__next__") and not isinstance(made, GeneratorType):
+            return self._counted(made)
+        return made
 
     def _counted(self, items: Iterator[Any]) -> Iterator[Any]:
+        """A built-in iterator may have no end, and one step such as `x in count()` would not."""
         for turn, item in enumerate(items):
             self.check(inf if turn > MOST_TURNS else 0)
             yield item
@@ -134,8 +128,6 @@ def guarded(node: Any, safe: set[str]) -> Any:
         case ast.AugAssign(_, op, value) if type(op) in OPERATORS:
             left = ast.parse(ast.unparse(fields["target"]), mode="eval").body
             new.value = _ask("operand", ast.Constant(OPERATORS[type(op)]), left, value)
-        case ast.AugAssign(value=value) | ast.Starred(value, ast.Load()):
-            new.value = _ask("watched", value)
         case ast.FormattedValue(format_spec=ast.JoinedStr(parts)):
             for part in (part for part in parts if isinstance(part, ast.FormattedValue)):
                 part.value = _ask("width", part.value)

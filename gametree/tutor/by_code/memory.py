@@ -23,7 +23,7 @@ from gametree.tracing.origins import is_installed
 
 MOST_ITEMS = 3_000_000  # in one snapshot. What does not fit is unsaved.
 ATTRIBUTES = "_ATTR", "_METHOD", "_FROM"  # how the operations that name one end
-ATOMS = {type(None), bool, int, float, complex, str, bytes, range, object, CodeType}
+ATOMS = {type(None), bool, int, float, complex, str, bytes, object, CodeType}
 ATOMS |= {type(...), type(NotImplemented)}
 
 # The libraries, or single functions, that keep nothing from one call to the next.
@@ -150,6 +150,8 @@ class Snapshot:
         kind = type(thing)
         if kind is tuple and self._fits(len(thing), variable):  # the commonest, so it is first
             self._reach(thing, variable)
+        elif kind is range:  # it never changes, but an edit might make a list of it
+            self._fits(len(thing[: MOST_ITEMS + 1]), variable)
         elif issubclass(kind, ModuleType):
             self._modules.append((thing, variable))
         elif kind is FunctionType and is_students(thing):
