@@ -130,7 +130,7 @@ def raising_stub(game, state):
         (floods, "which the check hides"),
         (lambda game, state: sys.exit(), "SystemExit"),
         (lambda game, state: 1 / 0, "ZeroDivisionError: division by zero, at the line: "),
-        (lambda game, state: 5, "must return a pair"),
+        (lambda game, state: 5, "not a pair"),
         (lambda game: 5, r"call lambda(game, state)"),
         (stub, "not written yet"),
         (raising_stub, "not written yet"),

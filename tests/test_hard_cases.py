@@ -119,14 +119,17 @@ def test_a_table_that_forgets_bounds_or_depth_fails(slip):
     [
         (game_solutions.strict_cuts, "    return best, move", "        return best, move"),
         (game_solutions.strict_cuts, "lo > hi", "lo <= hi"),
-        (game_solutions.strict_cuts, "a), lo, hi)", "a), hi, lo)"),
-        (game_solutions.fail_hard, "a), alpha, beta)", "a), beta, alpha)"),
         (game_solutions.fail_hard, "beta, move = score", "beta, alpha = score"),
     ],
 )
 def test_a_slip_that_only_resembles_a_known_mistake_has_no_name(function, old, new):
     report = gt.check(edited(function, old, new), "alphabeta")
     assert not report.passed and report.mistake is None
+
+
+def test_a_window_in_the_wrong_order_is_one_mistake_with_or_without_negamax():
+    wrong = edited(game_solutions.fail_hard, "a), alpha, beta)", "a), beta, alpha)")
+    assert gt.check(wrong, "alphabeta").mistake == "unswapped-window"
 
 
 def test_a_mutable_default_is_named_and_left_as_found():

@@ -13,8 +13,7 @@ from strategies import graphs, trees
 import gametree as gt
 from gametree.algorithms import GRAPH_KINDS, KINDS, TREE_KINDS
 from gametree.games.tree import leaves
-from gametree.tutor import faulty_games as faulty
-from gametree.tutor.faulty_games import ModelSearch
+from gametree.tutor.faulty_games import Model, ModelSearch
 from gametree.tutor.mistakes import MISTAKES
 
 GOLDEN = json.loads((Path(__file__).parent / "golden_questions.json").read_text())
@@ -90,16 +89,20 @@ def test_alphabeta_questions_meet_their_specification(level):
 
 @levels
 def test_each_mistake_on_paper_loses_marks_and_is_named_if_it_alone_fits(level):
-    mistakes = [faulty.BothMaximise, faulty.NeverCuts, faulty.SharedBounds]
+    mistakes = [Model(maximisers=(gt.MAX, gt.MIN)), Model(cutters=()), Model(window="shared")]
     if level > 1:
-        mistakes += [faulty.OnlyMinCuts]
+        mistakes += [Model(cutters=(gt.MIN,))]
     if level > 2:  # at three plies, two of these give the same answer
-        mistakes += [faulty.RootKeepsNoBound, faulty.OnlyMaxCuts, faulty.ParentBoundOnly]
+        mistakes += [
+            Model(window="fresh below root"),
+            Model(cutters=(gt.MAX,)),
+            Model(window="parent's best"),
+        ]
     for model in mistakes:
         [name] = [name for name, row in MISTAKES.items() if model in getattr(row, "models", ())]
         named = Counter()
         for q in questions("alphabeta", level)[: 200 if name == "root-keeps-no-bound" else 30]:
-            marking = q.mark(answer_of(q, model().on(q.subject)))
+            marking = q.mark(answer_of(q, ModelSearch(model).on(q.subject)))
             assert marking.score < 10 and name in str(marking)
             named[marking.causes[0] if len(marking.causes) == 1 else None] += 1
         assert set(named) <= {name, None}

@@ -1,7 +1,6 @@
 """The table of algorithms and the table of mistakes."""
 
 import ast
-from math import inf
 from pathlib import Path
 
 import pytest
@@ -9,8 +8,10 @@ import pytest
 import gametree as gt
 from gametree.algorithms import ALGORITHMS, GRAPH_KINDS, ROWS
 from gametree.tracing.paths.steered_search import SteeredSearch
-from gametree.tutor.by_code.outcomes import OURS, outcome_of
-from gametree.tutor.faulty_games import MinStartsAtZero, ModelSearch
+from gametree.tutor.by_code.game_cases import game_cases
+from gametree.tutor.by_code.outcomes import OURS
+from gametree.tutor.by_code.path_cases import path_cases
+from gametree.tutor.faulty_games import Model, ModelSearch
 from gametree.tutor.mistakes import MISTAKES, game_mistakes, path_models
 
 PACKAGE = Path(gt.__file__).parent
@@ -41,40 +42,34 @@ def test_every_row_is_public_and_cannot_be_handed_in():
 
 
 @pytest.mark.parametrize(("name", "model"), GAME_MODELS)
-def test_a_game_witness_exposes_each_model(name, model):
-    tree, spoils = MISTAKES[name].witness, MISTAKES[name].spoils
-    if model is MinStartsAtZero:  # it shows only on a value above 0, and MAX's form only below
-        tree = gt.Tree([-leaf.value for leaf in tree.initial.children], root="min")
-    depth = getattr(tree, "depth", None)
-    right, wrong = gt.alphabeta(tree, depth=depth), model().on(tree, depth or inf)
-    assert ModelSearch().on(tree, depth or inf).value == right.value
-    assert (wrong.value != right.value) == (spoils == "value")
-    if spoils == "move":
-        assert gt.minimax(tree, tree.result(tree.initial, wrong.move)).value < right.value
-    if spoils == "work":
-        assert len(wrong.read) > gt.count(gt.alphabeta, tree).leaves
+def test_some_case_exposes_each_game_model(name, model):
+    def spoilt(tree):
+        right, wrong = (ModelSearch(m).on(tree, tree.depth) for m in (Model(), model))
+        assert right.value == gt.alphabeta(tree, depth=tree.depth).value
+        if wrong.value != right.value:
+            return "value"
+        return "move" if wrong.move != right.move else "work" if wrong.read > right.read else ""
+
+    kinds = set(map(spoilt, game_cases(chance=False, extra_turns=True, limited=True)))
+    assert MISTAKES[name].spoils in kinds
+    assert ("value" in kinds) == (MISTAKES[name].spoils == "value")
 
 
 @pytest.mark.parametrize(("kind", "name", "model", "priority"), PATH_MODELS)
-def test_a_path_witness_exposes_each_model(kind, name, model, priority):
-    graph, row = MISTAKES[name].witness, ALGORITHMS[kind]
-    right, wrong = outcome_of(row.function, graph).run, model(graph, priority)
-    unchanged = SteeredSearch(graph, row.order)
-    assert unchanged.finish().g == right.result.cost
-    assert unchanged.order == right.states("actions")
-    cost = wrong.finish().g
-    assert cost > right.result.cost if priority == row.order else wrong.order != unchanged.order
+def test_some_case_exposes_each_path_model(kind, name, model, priority):
+    row = ALGORITHMS[kind]
+
+    def outcome(search):
+        goal = search.finish()
+        return goal and goal.g, search.order
+
+    cases = [case for case in path_cases(str, row.informed, "reopen") if type(case) is gt.Graph]
+    assert any(outcome(model(g, priority)) != outcome(SteeredSearch(g, row.order)) for g in cases)
 
 
-def test_the_mistakes_with_no_model_have_witnesses_too():
+def test_only_a_few_mistakes_are_known_by_their_symptom_alone():
     modelled = {name for name, _ in GAME_MODELS} | {name for _, name, *_ in PATH_MODELS}
-    symptoms = ["wrong-move", "bound-as-value", "compares-states", "no-repeat-check"]
-    assert MISTAKES.keys() - modelled == {*symptoms, "state-survives"}
-    last_is_worse, cut, tied, cycle = (MISTAKES[name].witness for name in symptoms)
-    assert gt.minimax(last_is_worse, last_is_worse.initial.children[-1]).value == 5
-    assert gt.minimax(last_is_worse).value == 9
-    question = gt.question("alphabeta", cut)
+    symptoms = {"bound-as-value", "compares-states", "no-repeat-check", "state-survives"}
+    assert MISTAKES.keys() - modelled == symptoms
+    question = gt.question("alphabeta", gt.Tree([[[3, 5], [6, 9]], [[1, 2], [0, -1]]]))
     assert question.mark(question.key | {"C": 0}).causes == ["bound-as-value"]
-    assert list(tied.successors["S"].values()) == [1, 1]
-    assert gt.bfs(cycle) is None
-    assert outcome_of(lambda problem: gt.bfs(problem, repeats="tree"), cycle).run.stopped

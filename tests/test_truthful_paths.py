@@ -221,7 +221,7 @@ def test_what_no_search_allows_is_wrong_with_no_task(function, words):
 )
 def test_a_task_blames_the_expansion_or_the_ending(function, algorithm, problem, words):
     run = gt.trace(function, problem).run
-    wrong = trace_of_run("", run, problem, "S", Task(algorithm, "It is wrong.")).first_wrong
+    wrong = trace_of_run("", run, problem, "S", Task(algorithm)).first_wrong
     assert words in str(wrong)
     at_an_expansion = wrong.at in [touch.at for touch in run.game_calls if touch.name == "actions"]
     assert at_an_expansion != str(wrong).startswith("It is wrong.")
@@ -230,6 +230,6 @@ def test_a_task_blames_the_expansion_or_the_ending(function, algorithm, problem,
 @pytest.mark.parametrize("case", [case for case in corpus.CASES if case[3] == "pass"])
 def test_no_expansion_of_right_code_is_blamed_under_its_task(case):
     function, algorithm, rules, _ = case
-    task = Task(algorithm, "The ending.", rules)
+    task = Task(algorithm, rules)
     run = gt.trace(function, ROMANIA).run
     assert str(trace_of_run("", run, ROMANIA, "Arad", task).first_wrong) == "The ending."

@@ -14,7 +14,6 @@ class Task:
     """What `check` asked of a run that failed. With no task, any correct search will do."""
 
     algorithm: str
-    fault: str  # what `check` found, to be said at the last step if no earlier one is to blame
     rules: Mapping[str, Any] = field(default_factory=dict)
     depth: float = inf
     wasteful: bool = False  # its answer is right, and the fault is in the work that it did
@@ -24,18 +23,16 @@ class Task:
 class WrongStep:
     """The first step that no correct search could have taken."""
 
-    sentence: str  # what happened, and what was due
+    sentence: str  # what happened, and what was expected
     at: int  # the index of its Line
 
     def __repr__(self) -> str:
         return self.sentence
 
 
-def ending_badly(run: Run, task: Task | None) -> WrongStep | None:
-    """For a run in which no earlier step is to blame."""
-    if run.error:
-        return WrongStep(accident(run), run.last_line)
-    return WrongStep(task.fault, run.last_line) if task else None
+def ending_badly(run: Run) -> WrongStep | None:
+    """Return the error that ended the run, if any, as a wrong step."""
+    return WrongStep(accident(run), run.last_line) if run.error else None
 
 
 def accident(run: Run) -> str:

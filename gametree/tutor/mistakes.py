@@ -1,25 +1,23 @@
 """The one table of the mistakes that students really make.
 
-A row has the misunderstanding behind the mistake, a witness (a small case that exposes it), its
-models, and the algorithms that it applies to. One with no model is known by its symptom instead.
+A row has the misunderstanding behind the mistake, its models, and the algorithms that it applies
+to. One with no model is known by its symptom instead.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import ge
 from typing import Literal
 
 from gametree.algorithms import Row
-from gametree.games.protocol import MAX
-from gametree.games.tree import Spec, Tree
-from gametree.paths.graph import Graph
+from gametree.games.protocol import MAX, MIN
 from gametree.tracing.paths.steered_search import (
     GoalOnGeneration,
     KeepsFirstRoute,
     NeverReopens,
     SteeredSearch,
 )
-from gametree.tutor import faulty_games as faulty
-from gametree.tutor.by_code.game_cases import Estimated
+from gametree.tutor.faulty_games import Model
 
 
 @dataclass(frozen=True)
@@ -37,8 +35,7 @@ class Mistake:
 
 @dataclass(frozen=True)
 class GameMistake(Mistake):
-    witness: Tree
-    models: tuple[type[faulty.ModelSearch], ...] = ()  # one for each form that it takes
+    models: tuple[Model, ...] = ()  # one for each form that it takes
     spoils: Literal["value", "move", "work"] = "value"
     about_pruning: bool = False  # if so, it applies only to an algorithm that prunes
     on_paper: bool = False  # whether an answer worked by hand is compared with its models
@@ -46,41 +43,30 @@ class GameMistake(Mistake):
 
 @dataclass(frozen=True)
 class PathMistake(Mistake):
-    witness: Graph
     # For each order of search that it applies to, the priorities that its model may go by.
     priorities: Mapping[str, tuple[str, ...]]
     model: type[SteeredSearch] = SteeredSearch
 
-
-def _one_way(edges: str, **h: float) -> Graph:
-    triples = [(a, b, int(cost)) for a, b, cost in map(str.split, edges.split(","))]
-    return Graph(triples, start="S", goal="G", heuristic=h or None, directed=True)
-
-
-CUT_ON_BOTH_SIDES = Tree([[[3, 5], [6, 9]], [[1, 2], [0, -1]]])
 
 MISTAKES: dict[str, Mistake] = {
     "tie-replaces-move": GameMistake(
         "A later move replaces the best one when their numbers are equal. But after a cut, a "
         "number is only a bound: the later move may be worth less. Only a strictly better one "
         "should replace it.",
-        witness=Tree([1, [1, 0]]),
-        models=(faulty.TieReplacesMove,),
+        models=(Model(improves=ge),),
         spoils="move",
     ),
     "shared-bounds": GameMistake(
         "One α and one β are shared by the whole search. They belong to the current path: each "
         "node gets its own copy from its parent, and changes to it never travel back up.",
-        witness=Tree([[0], 1]),
-        models=(faulty.SharedBounds,),
+        models=(Model(window="shared"),),
         about_pruning=True,
         on_paper=True,
     ),
     "root-keeps-no-bound": GameMistake(
         "Each move at the root starts with a fresh window. What the root has already secured "
         "must go down into its later moves, just as at any other node.",
-        witness=Tree([1, [0, 0]]),
-        models=(faulty.RootKeepsNoBound,),
+        models=(Model(window="fresh below root"),),
         spoils="work",
         about_pruning=True,
         on_paper=True,
@@ -88,8 +74,7 @@ MISTAKES: dict[str, Mistake] = {
     "parent-bound-only": GameMistake(
         "A node is compared only with its parent, so deep cuts are missed. Both α and β pass "
         "down through every level, and a bound from far above can still cut.",
-        witness=Tree([10, [20, [1, [4, 2]]]]),
-        models=(faulty.ParentBoundOnly,),
+        models=(Model(window="parent's best"),),
         spoils="work",
         about_pruning=True,
         on_paper=True,
@@ -97,8 +82,7 @@ MISTAKES: dict[str, Mistake] = {
     "never-prunes": GameMistake(
         "Every leaf is read, as in plain minimax. Each value that backs up should narrow the "
         "window, and once α ≥ β at a node, its remaining moves are skipped.",
-        witness=CUT_ON_BOTH_SIDES,
-        models=(faulty.NeverCuts,),
+        models=(Model(cutters=()),),
         spoils="work",
         about_pruning=True,
         on_paper=True,
@@ -106,8 +90,7 @@ MISTAKES: dict[str, Mistake] = {
     "prunes-one-side": GameMistake(
         "Cuts are made at only one player's nodes. The rule is symmetric: a MAX node cuts when "
         "it reaches β, and a MIN node cuts when it falls to α.",
-        witness=CUT_ON_BOTH_SIDES,
-        models=(faulty.OnlyMaxCuts, faulty.OnlyMinCuts),
+        models=(Model(cutters=(MAX,)), Model(cutters=(MIN,))),
         spoils="work",
         about_pruning=True,
         on_paper=True,
@@ -115,79 +98,78 @@ MISTAKES: dict[str, Mistake] = {
     "same-side": GameMistake(
         "The players' aims are mixed up. Every value is from MAX's side, so MAX takes the "
         "largest child and MIN takes the smallest.",
-        witness=Tree([[1, 2], [3, 4]]),
-        models=(faulty.BothMaximise, faulty.SidesSwapped, faulty.BothMinimise),
+        models=(Model(maximisers=(MAX, MIN)), Model(maximisers=(MIN,)), Model(maximisers=())),
         on_paper=True,
     ),
     "unsigned-negamax": GameMistake(
-        "Negamax scores a position for the player to move, but utility is always from MAX's "
-        "side. A leaf's sign must change when MIN is to move there.",
-        witness=Tree([0, 1]),
-        models=(faulty.UnsignedNegamax,),
+        "A leaf counts with the wrong sign when MIN is to move there. Utility is always from MAX's "
+        "side. Negamax scores for the player to move, so it alone must change that sign.",
+        models=(Model(negated_leaves=(MIN,)),),
     ),
     "unswapped-window": GameMistake(
-        "The window is negated for the opponent but not swapped. Your lower bound is their upper "
-        "bound, so its two ends must change places as well as sign.",
-        witness=Tree([1, [2, 0]]),
-        models=(faulty.UnswappedWindow,),
+        "The two ends of the window reach the next call in the wrong order. In negamax, your lower "
+        "bound is the opponent's upper bound, so the ends must change places as well as sign.",
+        models=(Model(window="swapped"),),
         about_pruning=True,
     ),
     "starts-at-zero": GameMistake(
         "The best value so far starts at 0, which acts like an extra move worth 0. It must start "
         "out worse than any real move could be.",
-        witness=Tree([-2, -1]),
-        models=(faulty.StartsAtZero, faulty.MaxStartsAtZero, faulty.MinStartsAtZero),
+        models=(
+            Model(start_at_zero=(MAX, MIN)),
+            Model(start_at_zero=(MAX,)),
+            Model(start_at_zero=(MIN,)),
+        ),
         on_paper=True,
     ),
     "wrong-move": GameMistake(
         "The value is right, but the move is the last one tried, or comes from deeper in the "
         "tree. Keep this node's own move, and only at the moment that its value becomes the best.",
-        witness=Tree([[9], [5]]),
+        models=(
+            Model(move="last"),
+            Model(move="leaf's"),
+            Model(move="latest"),
+            Model(move="MAX's latest"),
+        ),
         spoils="move",
     ),
     "depth-off-by-one": GameMistake(
         "The search stops at the wrong level. Depth counts plies: every move by either player "
         "uses one, and a position is estimated when none is left.",
-        witness=Estimated([[[3, 5], [6, 9]], [[1, 2], [0, -1]]], MAX, depth=2),
         models=(
-            faulty.OnePlyMore,
-            faulty.OnePlyFewer,
-            faulty.CountsRounds,
-            faulty.CountsRoundsAndOnePlyMore,
-            faulty.CountsRoundsAndOnePlyFewer,
+            Model(plies=lambda depth: depth + 1),
+            Model(plies=lambda depth: depth - 1),
+            Model(plies=lambda depth: 2 * depth),
+            Model(plies=lambda depth: 2 * depth + 1),
+            Model(plies=lambda depth: 2 * depth - 1),
         ),
         needs={"depth_limited": True},
     ),
     "assumes-alternation": GameMistake(
         "The player is flipped at every ply. Some games give an extra turn, so ask the game who "
         "is to move.",
-        witness=Tree([1, Spec([0, 2], MAX)]),
-        models=(faulty.AssumesAlternation,),
+        models=(Model(alternates=True),),
     ),
     "bound-as-value": GameMistake(
         "A node is given its true value, but that needs a leaf that was never read. After a cut, "
         "the search knows only a bound, from the moves that it did try.",
-        witness=CUT_ON_BOTH_SIDES,
         about_pruning=True,
     ),
     "goal-on-generation": PathMistake(
         "The search stops as soon as it generates the goal. A cheaper route may still be on the "
         "frontier, so test a state only when it is taken off.",
-        witness=_one_way("S G 3, S A 1, A G 1"),
         priorities={"g": ("g",), "f": ("f",)},
         model=GoalOnGeneration,
     ),
     "keeps-first-route": PathMistake(
         "The first route found to a state is kept for good. When a cheaper one turns up while "
         "the state is still on the frontier, it must replace the first.",
-        witness=_one_way("S B 3, S A 1, A B 1, B G 1"),
         priorities={"g": ("g",), "f": ("f",)},
         model=KeepsFirstRoute,
     ),
     "never-reopens": PathMistake(
         "An expanded state is never looked at again. With an inconsistent heuristic, a cheaper "
         "route to it can turn up later, and then it must go back on the frontier.",
-        witness=_one_way("S A 1, S B 3, A B 1, B G 3", S=0, A=4, B=0, G=0),
         priorities={"f": ("f",)},
         model=NeverReopens,
         needs={"repeats": "reopen"},
@@ -195,32 +177,27 @@ MISTAKES: dict[str, Mistake] = {
     "ignores-cost": PathMistake(
         "The frontier's order leaves out g, the cost of the whole route from the start. Neither "
         "h, nor the last edge, nor the number of steps can stand in for it.",
-        witness=_one_way("S A 2, A B 2, B C 2, C G 2, S D 5, D G 4", S=0, A=1, B=1, C=1, D=0, G=0),
         priorities={"g": ("h", "edge", "oldest"), "f": ("h", "edge", "edge + h")},
     ),
     "ignores-heuristic": PathMistake(
         "The frontier's order makes no use of each state's own h. Ask the heuristic about the "
         "state that is being added, not about its parent.",
-        witness=_one_way("S A 1, S B 2, A G 9, B G 2", S=3, A=8, B=2, G=0),
         priorities={"h": ("g", "parent's h"), "f": ("g", "g + parent's h")},
     ),
     "compares-states": PathMistake(
         "When two priorities are equal, Python goes on to compare the states or nodes beside "
         "them, and those need have no order. Break the tie with something that has, such as a "
         "counter.",
-        witness=_one_way("S A 1, S B 1, B G 1"),
         priorities={"g": (), "h": (), "f": ()},
     ),
     "no-repeat-check": PathMistake(
         "The search does not remember where it has been, so it can go round a cycle for ever. "
         "Keep track of the states already met.",
-        witness=_one_way("S A 1, A S 1, G A 1"),
         priorities={"oldest": (), "newest": (), "g": (), "h": (), "f": ()},
     ),
     "stack-for-queue": PathMistake(
         "Breadth-first and depth-first have changed places. BFS takes the node that has waited "
         "longest (a queue), and DFS takes the newest (a stack).",
-        witness=_one_way("S A 1, S B 1, A C 1, C G 1"),
         priorities={"oldest": ("newest",), "newest": ("oldest",)},
     ),
     "state-survives": Mistake(

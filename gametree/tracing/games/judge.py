@@ -44,7 +44,7 @@ def first_wrong_in_game(reader: GameReader, values: Values, task: Task | None) -
         text = "It searched from the start of the game, and not from the state that it was given."
         return WrongStep(text, first.at)
     faults = judge.faults() if knowable else ()
-    return min(faults, key=lambda fault: fault.at, default=None) or ending_badly(run, task)
+    return min(faults, key=lambda fault: fault.at, default=None) or ending_badly(run)
 
 
 def chosen_position(reader: GameReader) -> Position | None:

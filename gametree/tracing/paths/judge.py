@@ -38,7 +38,7 @@ def first_wrong_in_path(run: Run, problem: Any, task: Task | None = None) -> Wro
         out_of_turn, remark = _breach_of_task(task, run, problem, states)
         found.append(out_of_turn)
         ending = ending or remark
-    found.append(WrongStep(ending, run.last_line) if ending else ending_badly(run, task))
+    found.append(WrongStep(ending, run.last_line) if ending else ending_badly(run))
     return min(filter(None, found), key=lambda wrong: wrong.at, default=None)
 
 
@@ -140,4 +140,4 @@ def _breach_of_task(
     if breach and breach.state in firsts:
         found.append(WrongStep(breach.sentence, firsts[breach.state]))
     remark = "" if run.error or task.wasteful else due.unfinished(states, run.result is None)
-    return min(found, key=lambda wrong: wrong.at, default=None), remark and f"{task.fault} {remark}"
+    return min(found, key=lambda wrong: wrong.at, default=None), remark

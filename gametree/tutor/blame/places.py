@@ -4,7 +4,7 @@ import re
 
 from gametree.tracing.stand_in import is_game
 from gametree.tutor.blame.evidence import Spot
-from gametree.tutor.by_code.examiner import Trial, kind_of
+from gametree.tutor.by_code.examiner import Trial
 
 # The jobs that lines do, each as a pattern in their text.
 GOAL_TEST = r"is_goal"
@@ -53,7 +53,7 @@ BY_MISTAKE = {
 def usual_places(spots: list[Spot], failure: Trial, mistake: str | None) -> list[Spot]:
     """Those of `spots` that do a job with which this fault is bound up: the best for each first."""
     jobs: tuple[str, ...] = BY_MISTAKE.get(mistake or "", ())
-    if not jobs and not is_game(failure.subject) and kind_of(failure) not in ("error", "shape"):
+    if not jobs and not is_game(failure.subject) and failure.fault not in ("error", "shape"):
         jobs = ADMITTING, ADDING, TAKING
     body = [spot for spot in spots if not spot.text.startswith("def ") or SHARING in jobs]
     doing = [[spot for spot in body if re.search(job, spot.text)] for job in jobs]

@@ -14,7 +14,7 @@ from gametree.tutor.blame.editing import Definition, Editor, vocabulary_of
 from gametree.tutor.blame.edits import REMOTE, Edit, edits_of
 from gametree.tutor.blame.evidence import Spot, bare_return, leading_to, peculiar_to_failure
 from gametree.tutor.blame.places import usual_places
-from gametree.tutor.by_code.examiner import Examiner, Trial, kind_of
+from gametree.tutor.by_code.examiner import Examiner, Trial
 from gametree.tutor.by_code.memory import Snapshot
 from gametree.tutor.by_code.outcomes import LIMITS
 
@@ -165,8 +165,8 @@ class RepairSearch:
         lines = 1_500 + (0 if run.stopped else 4 * len(run.lines))
         limits = LIMITS._replace(lines=lines if trial is self.plainest else 3 * lines, seconds=0.2)
         self.editor.guard.begin_case()
-        kind = kind_of(self.examiner.try_on(trial.subject, limits))
-        return not kind or or_answers and kind == "work" and kind_of(trial) in ("answer", "move")
+        kind = self.examiner.try_on(trial.subject, limits).fault
+        return not kind or or_answers and kind == "work" and trial.fault in ("answer", "move")
 
 
 def _spread(trials: list[Trial]) -> list[Trial]:

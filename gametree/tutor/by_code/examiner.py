@@ -1,4 +1,8 @@
-"""What checking a game search and checking a path search share."""
+"""What checking a game search and checking a path search share.
+
+An examiner only tests whether a run is right, which must be quick, since the search for lines runs
+thousands of cases. The judge in `tracing/` explains a failure.
+"""
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
@@ -15,22 +19,16 @@ MOST_ENDLESS, MOST_SHRINKS = 3, 100
 Fact = TypeVar("Fact")
 
 
-@dataclass
-class Fault:
-    kind: str  # the gravest are first in KINDS
-    sentence: str
-    expected: str
-    actual: str
-
-
-KINDS = ("endless", "error", "shape", "answer", "move", "work")
+FAULTS = ("endless", "error", "shape", "answer", "move", "work")  # the gravest first
 
 
 @dataclass
 class Trial:
+    """One run of the function on one case."""
+
     subject: Any
     outcome: Outcome
-    fault: Fault | None
+    fault: str  # one of FAULTS, or empty if it passed
     is_judged: bool = True
 
 
@@ -51,11 +49,16 @@ class Examiner:
     def cases(self) -> Iterable[Any]:
         raise NotImplementedError
 
-    def expected(self, subject: Any) -> str:
+    def fault_in(self, subject: Any, outcome: Outcome) -> str:
+        """Return the kind of fault in a run that returned, or "" if it is right."""
         raise NotImplementedError
 
-    def judge(self, subject: Any, outcome: Outcome) -> Fault | None:
-        """What is wrong with a run that returned."""
+    def expected(self, subject: Any, fault: str) -> str:
+        """Return what a right search gives, in a few words, to be shown beside `actual`."""
+        raise NotImplementedError
+
+    def actual(self, subject: Any, outcome: Outcome, fault: str) -> str:
+        """Return what a run that returned gave, in a few words."""
         raise NotImplementedError
 
     def mistakes(self, trials: list[Trial]) -> set[str]:
@@ -83,22 +86,17 @@ class Examiner:
     def try_on(self, subject: Any, limits: Limits = LIMITS) -> Trial:
         restore(self.memory)
         outcome = outcome_of(self.function, subject, *self.arguments(subject), limits=limits)
-        if not outcome.accident:
-            return Trial(subject, outcome, self.judge(subject, outcome))
+        if outcome.run.error is None:
+            return Trial(subject, outcome, self.fault_in(subject, outcome))
         if outcome.run.stopped and self.may_be_slow(subject, outcome):
-            return Trial(subject, outcome, None, is_judged=False)
-        kind, actual = ("endless", "no end") if outcome.run.stopped else ("error", "an error")
-        return Trial(
-            subject,
-            outcome,
-            Fault(kind, outcome.accident, self.once(self.expected, subject), actual),
-        )
+            return Trial(subject, outcome, "", is_judged=False)
+        return Trial(subject, outcome, "endless" if outcome.run.stopped else "error")
 
     def try_all(self) -> list[Trial]:
         trials, endless = [], 0
         for subject in self.cases():
             trials.append(self.try_on(subject))
-            endless += kind_of(trials[-1]) == "endless"
+            endless += trials[-1].fault == "endless"
             if endless == MOST_ENDLESS or trials[-1].outcome.borrowed:
                 break
         return trials
@@ -106,16 +104,12 @@ class Examiner:
     def plainest(self, failures: list[Trial]) -> Trial:
         """The gravest kind of failure, on the smallest case that can be found to show it."""
         failures = [t for t in failures if not oddity_of(t.subject)] or failures
-        worst = min(failures, key=lambda t: (KINDS.index(kind_of(t)), self.size(t.subject)))
+        worst = min(failures, key=lambda t: (FAULTS.index(t.fault), self.size(t.subject)))
         tries = MOST_ENDLESS * 3 if worst.outcome.run.stopped else MOST_SHRINKS
         candidates = iter(self.smaller(worst.subject))
         for _ in range(tries):
             if (subject := next(candidates, None)) is None:
                 break
-            if kind_of(trial := self.try_on(subject)) == kind_of(worst):
+            if (trial := self.try_on(subject)).fault == worst.fault:
                 worst, candidates = trial, iter(self.smaller(subject))
         return worst
-
-
-def kind_of(trial: Trial) -> str:
-    return trial.fault.kind if trial.fault else ""

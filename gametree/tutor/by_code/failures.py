@@ -27,7 +27,6 @@ class Failure:
     ) -> None:
         self.examiner, self.trials, self.mistake = examiner, trials, mistake
         self.trial = trial or examiner.plainest([each for each in trials if each.fault])
-        assert self.trial.fault
         self.subject, self.fault = self.trial.subject, self.trial.fault
         self.depth: float = getattr(self.subject, "depth", inf)
         # Now, since by the time that it is looked at the student may have changed a helper.
@@ -39,9 +38,8 @@ class Failure:
 
     @cached_property
     def theirs(self) -> Trace:
-        examiner, fault = self.examiner, self.fault
-        wasteful = fault.kind == "work"
-        task = Task(examiner.row.name, fault.sentence, examiner.rules, self.depth, wasteful)
+        examiner = self.examiner
+        task = Task(examiner.row.name, examiner.rules, self.depth, wasteful=self.fault == "work")
         return trace_of_run(
             name_of(examiner.function), self.run, self.subject, start_of(self.subject), task
         )
@@ -58,7 +56,19 @@ class Failure:
 
     @property
     def first_wrong(self) -> WrongStep:
-        return self.theirs.first_wrong or WrongStep(self.fault.sentence, self.run.last_line)
+        """The judge's explanation, or else the plain fact that the end of the run is wrong."""
+        fact = "The check cannot tell at which step this goes wrong. Compare the two results."
+        return self.theirs.first_wrong or WrongStep(fact, self.run.last_line)
+
+    @property
+    def expected(self) -> str:
+        return self.examiner.expected(self.subject, self.fault)
+
+    @property
+    def actual(self) -> str:
+        if self.fault in ("endless", "error"):
+            return "no end" if self.fault == "endless" else "an error"
+        return self.examiner.actual(self.subject, self.trial.outcome, self.fault)
 
     @cached_property
     def findings(self) -> Findings:

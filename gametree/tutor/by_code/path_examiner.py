@@ -14,7 +14,7 @@ from gametree.paths.protocol import Route, State
 from gametree.tracing.paths.rules import Breach, breach_of, distance
 from gametree.tracing.paths.steered_search import BY_AGE, SteeredSearch
 from gametree.tracing.value_text import number, preview
-from gametree.tutor.by_code.examiner import Examiner, Fault, Trial, kind_of
+from gametree.tutor.by_code.examiner import Examiner, Trial
 from gametree.tutor.by_code.outcomes import Outcome, oddity_of, outcome_of
 from gametree.tutor.by_code.path_cases import Unordered, path_cases, thinned
 from gametree.tutor.by_code.variations import variation_of
@@ -42,23 +42,19 @@ class PathExaminer(Examiner):
     def may_be_slow(self, subject: Graph, outcome: Outcome) -> bool:
         return super().may_be_slow(subject, outcome) and not _goes_round(subject, outcome)
 
-    def expected(self, subject: Graph) -> str:
+    def expected(self, subject: Graph, fault: str) -> str:
         return _told(subject, self._ours(subject))
 
-    def judge(self, subject: Graph, outcome: Outcome) -> Fault | None:
+    def actual(self, subject: Graph, outcome: Outcome, fault: str) -> str:
+        return preview(outcome.run.result) if fault == "shape" else _told(subject, outcome)
+
+    def fault_in(self, subject: Graph, outcome: Outcome) -> str:
         states = _states(subject, outcome.run.result)
         if states is None and outcome.run.result is not None:
-            text = "It must return a list of states from the start to the goal, a Route, or None."
-            return Fault(
-                "shape", text, self.once(self.expected, subject), preview(outcome.run.result)
-            )
-        for kind, text in (
-            ("answer", self._wrong_route(subject, states, outcome.run.result)),
-            ("work", self._wrong_order(subject, outcome)),
-        ):
-            if text:
-                return Fault(kind, text, self.once(self.expected, subject), _told(subject, outcome))
-        return None
+            return "shape"
+        if self._wrong_route(subject, states, outcome.run.result):
+            return "answer"
+        return "work" if self._wrong_order(subject, outcome) else ""
 
     def _wrong_route(self, graph: Graph, states: list[State] | None, result: object) -> str:
         if states is None:
@@ -109,7 +105,7 @@ class PathExaminer(Examiner):
     def mistakes(self, trials: list[Trial]) -> set[str]:
         trials = [trial for trial in trials if not oddity_of(trial.subject)]
         failures = [trial for trial in trials if trial.fault]
-        kinds = {kind_of(trial) for trial in failures}
+        kinds = {trial.fault for trial in failures}
         if kinds == {"endless"}:
             cycling = all(_goes_round(trial.subject, trial.outcome) for trial in failures)
             return {"no-repeat-check"} if cycling else set()
@@ -129,7 +125,7 @@ class PathExaminer(Examiner):
         alike = next((row for row in ROWS if row.task and row.order == priority), None)
         if alike and priority in BY_AGE:  # these come in many orders, so go by their rules
             other = PathExaminer(self.function, alike, {})
-            return not any(other.judge(trial.subject, trial.outcome) for trial in trials)
+            return not any(other.fault_in(trial.subject, trial.outcome) for trial in trials)
         evidence = 0
         for trial in trials:
             graph = trial.subject
@@ -146,7 +142,7 @@ class PathExaminer(Examiner):
             else:
                 same = (goal and goal.g) == (states and _cost(graph, states))
                 same &= _order(graph, trial.outcome) == wrong.order
-                evidence += trial.fault is not None
+                evidence += bool(trial.fault)
             if not same:
                 return False
         return evidence > 0

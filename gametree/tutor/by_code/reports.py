@@ -46,7 +46,7 @@ class Report:
 
     @property
     def first_wrong(self) -> WrongStep | None:
-        """What happened at the first step that no correct search could take, and what was due."""
+        """The first step that no correct search could take, and what was expected there."""
         if self.failure:
             return self.failure.first_wrong
         return None if self.passed else WrongStep(self.headline, 0)
@@ -70,9 +70,9 @@ class Report:
     def __repr__(self) -> str:
         lines = self._findings() + self.advice.splitlines()
         if self.failure:
-            fault, typed = self.failure.fault, str(self.counterexample).replace("\n", "\n    ")
-            lines += [f"{self._case()}:\n    {typed}", f"Expected: {fault.expected}"]
-            lines += [f"Yours:    {fault.actual}", *self._step_to_blame()]
+            typed = str(self.counterexample).replace("\n", "\n    ")
+            lines += [f"{self._case()}:\n    {typed}", f"Expected: {self.failure.expected}"]
+            lines += [f"Yours:    {self.failure.actual}", *self._step_to_blame()]
             suspects, note = self._found
             lines += [f"Look at: {spot.text}\n    {reason}" for spot, reason in suspects]
             lines += filter(None, [note, INVITATION])
@@ -108,27 +108,27 @@ class Report:
         )
 
     def _sides(self) -> list[tuple[str, str, Picture]]:
-        """What was due and what happened, each with its heading and picture."""
+        """Return what was expected and what happened, each with its heading and picture."""
         if not (failure := self.failure):
             return []
         return [
-            ("Expected", failure.fault.expected, draw(failure.ours)),
-            ("Yours", failure.fault.actual, draw(failure.theirs)),
+            ("Expected", failure.expected, draw(failure.ours)),
+            ("Yours", failure.actual, draw(failure.theirs)),
         ]
 
     def _findings(self) -> list[str]:
-        fault = self.failure.fault.sentence if self.failure else ""
+        error = self.failure.trial.outcome.accident if self.failure else ""
         known = explained(self.mistake) if self.mistake else ""
         odd = oddity_of(self.counterexample)
-        return [line for line in (self.headline, fault, known, self.remark, odd) if line]
+        return [line for line in (self.headline, error, known, self.remark, odd) if line]
 
     def _step_to_blame(self) -> list[str]:
-        """Unless the findings have said it already."""
+        """Return the judge's sentence, unless it is the error, which the findings give."""
         failure = self.failure
         if not failure or failure.first_wrong.at == failure.run.last_line and failure.run.error:
             return []
-        said = str(failure.first_wrong)
-        return [] if said == failure.fault.sentence else [f"The first wrong step: {said}"]
+        opening = "The first wrong step: " if failure.theirs.first_wrong else ""
+        return [f"{opening}{failure.first_wrong}"]
 
     def _case(self) -> str:
         depth = self.failure.depth if self.failure else inf

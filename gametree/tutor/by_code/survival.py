@@ -11,7 +11,7 @@ from gametree.tracing.listing import Listing
 from gametree.tracing.wording import listed
 from gametree.tutor.blame.evidence import Spot
 from gametree.tutor.blame.suspects import MOST_LINES, Findings, Suspect
-from gametree.tutor.by_code.examiner import Examiner, Trial, kind_of
+from gametree.tutor.by_code.examiner import Examiner, Trial
 from gametree.tutor.by_code.failures import Failure
 from gametree.tutor.by_code.memory import Memory, Snapshot, Variable, restore
 
@@ -56,7 +56,7 @@ def examine(examiner: Examiner, found: Snapshot) -> tuple[list[Trial], Survival 
     if not _fails(trials):
         # It may rightly remember an answer, and so do none of the work the second time.
         again = (examiner.try_on(trial.subject) for trial in trials[:REPEATED] if changed)
-        if all(kind_of(trial) in ("", "work") for trial in again):
+        if all(trial.fault in ("", "work") for trial in again):
             return trials, None
     if changed:
         examiner.memory = changed

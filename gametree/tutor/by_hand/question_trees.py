@@ -12,27 +12,16 @@ from gametree.games.protocol import CHANCE, MAX, MIN
 from gametree.games.search import minimax
 from gametree.games.tree import Spec, Tree, preorder
 from gametree.tutor.dice import Dice
-from gametree.tutor.faulty_games import (
-    BothMaximise,
-    ModelSearch,
-    OnlyMaxCuts,
-    OnlyMinCuts,
-    ParentBoundOnly,
-    RootKeepsNoBound,
-    SharedBounds,
-    SidesSwapped,
-)
+from gametree.tutor.faulty_games import Model, ModelSearch
+from gametree.tutor.mistakes import game_mistakes
 
 SHAPES = {1: (3, 3), 2: (3, 2, 2), 3: (2, 2, 2, 2)}  # the branching at each ply
 PRUNED = {1: (2, 3), 2: (3, 4, 5), 3: (4, 5, 6, 7)}  # how many leaves
 # The mistakes to expose, the most often hidden first. Any cut exposes never-prunes, and at two
 # plies the deeper ones too. Under four plies, parent-bound-only is no mistake.
-DEEPER = (RootKeepsNoBound, OnlyMaxCuts, OnlyMinCuts, SharedBounds)
-EXPOSED: dict[int, tuple[type[ModelSearch], ...]] = {
-    1: (SharedBounds,),
-    2: DEEPER,
-    3: (ParentBoundOnly, *DEEPER),
-}
+DEEPER = ("root-keeps-no-bound", "prunes-one-side", "shared-bounds")
+EXPOSED = {1: ("shared-bounds",), 2: DEEPER, 3: ("parent-bound-only", *DEEPER)}
+BOTH_MAXIMISE, SIDES_SWAPPED = Model(maximisers=(MAX, MIN)), Model(maximisers=(MIN,))
 DICE_LEVELS = {1: (MAX, CHANCE), 2: (MAX, CHANCE, MIN), 3: (MAX, CHANCE, MIN, CHANCE)}
 ODDS = [(0.25, 0.75), (0.75, 0.25), (0.2, 0.8), (0.8, 0.2), (0.4, 0.6), (0.6, 0.4)]
 
@@ -53,21 +42,23 @@ def build_tree(row: Row, level: int, dice: Dice) -> Tree:
         if row.prunes:
             telling = _exposes_bad_pruning(tree, level)
         else:  # chasing the best leaf must lead astray
-            telling = BothMaximise().on(tree).move != minimax(tree).move
+            telling = ModelSearch(BOTH_MAXIMISE).on(tree).move != minimax(tree).move
         if telling and _needs_both_sides(tree):
             return tree
 
 
 def _needs_both_sides(tree: Tree) -> bool:
     right = minimax(tree).value
-    return all(wrong().on(tree).value != right for wrong in (BothMaximise, SidesSwapped))
+    return all(ModelSearch(m).on(tree).value != right for m in (BOTH_MAXIMISE, SIDES_SWAPPED))
 
 
 def _exposes_bad_pruning(tree: Tree, level: int) -> bool:
     right = ModelSearch().on(tree)
     if prod(SHAPES[level]) - len(right.read) not in PRUNED[level]:
         return False
-    return all(wrong().on(tree).read != right.read for wrong in EXPOSED[level])
+    mistakes = game_mistakes(pruning=True)
+    models = (model for name in EXPOSED[level] for model in mistakes[name].models)
+    return all(ModelSearch(model).on(tree).read != right.read for model in models)
 
 
 def _with_dice(

@@ -62,7 +62,7 @@ class TreeMarker:
             if mistake.on_paper
             for model in mistake.models
             for own_best in (False, True)
-            if self._fits(answer, mistake, model(own_best=own_best))
+            if self._fits(answer, mistake, ModelSearch(model, own_best=own_best))
         }
         if "never-prunes" in fitting:  # on a small tree others may give this too, but it is so
             return {"never-prunes"}
