@@ -1,7 +1,7 @@
 """Numbers that differ look different, and nothing in a picture runs through anything else."""
 
 import re
-from itertools import combinations, pairwise
+from itertools import pairwise
 from math import sqrt
 from random import Random
 from xml.etree import ElementTree
@@ -17,7 +17,6 @@ from gametree.tracing.value_text import number, preview
 from gametree.views import playing as sentences
 from gametree.views.boards.positions import controls_for
 from gametree.views.match import Match
-from gametree.views.pictures.map_scenes import GraphScene
 from gametree.views.pictures.picture import DARK
 from gametree.views.playing import best_first
 from gametree.views.templating import front_end
@@ -85,14 +84,23 @@ def cross(a, b, c, d):
 
 
 @pytest.mark.parametrize("level", [1, 2, 3])
-def test_the_roads_of_a_question_do_not_cross(level):
-    for seed in range(40):
+@pytest.mark.parametrize("seeds", [[1, 35], pytest.param(range(40), marks=pytest.mark.slow)])
+def test_a_cost_in_a_question_lies_on_one_road_and_is_clear_of_the_others(level, seeds):
+    for seed in seeds:
         graph = gt.question("astar", seed, level=level).subject
-        scene = GraphScene(graph, graph.estimates, [])
-        shares = [0.03, 0.21, 0.43, 0.62, 0.81, 0.97]
-        roads = [list(pairwise(scene._curve(a, b).points(shares))) for a, b, _ in graph.edges]
-        for one, other in combinations(roads, 2):
-            assert not any(cross(*p, *q) for p in one for q in other), seed
+        curves = [re.findall(r"-?[\d.]+", p.get("d")) for p in parts(graph, "path")]
+        roads = [points_along(*map(float, curve)) for curve in curves if len(curve) == 6]
+        costs = [text for text in parts(graph, "text") if text.text.isdigit()]
+        assert len(roads) == len(costs) == len(graph.edges)
+        for cost in costs:
+            centre = complex(float(cost.get("x")), float(cost.get("y")) - 4.2)
+            own, other, *_ = sorted(min(abs(p - centre) for p in road) for road in roads)
+            assert own < 2 and other > 12, seed
+
+
+def points_along(x0, y0, x1, y1, x2, y2):
+    a, b, c = complex(x0, y0), complex(x1, y1), complex(x2, y2)
+    return [(1 - t) ** 2 * a + 2 * t * (1 - t) * b + t**2 * c for t in (i / 99 for i in range(100))]
 
 
 @pytest.mark.parametrize("width", [3, 4, 5])

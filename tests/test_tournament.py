@@ -1,7 +1,11 @@
+import json
 import random
+import re
 import sys
 import time
+from base64 import b64decode
 from functools import partial
+from zlib import decompress
 
 import pytest
 
@@ -183,6 +187,15 @@ def test_the_interval_is_wilsons_and_counts_an_opening_once():
 
     assert score_of("a", games(range(10), 8))[2:] == pytest.approx((0.4902, 0.9433), abs=1e-4)
     assert score_of("a", games([0] * 100, 100))[2:] == pytest.approx((0.2065, 1), abs=1e-4)
+
+
+def test_a_replay_has_a_step_for_each_move_of_each_game():
+    result = gt.tournament({"a": anyhow, "b": first}, gt.TicTacToe(), games=2)
+    deflated = re.search('data-deflated="(.*?)"', result.replay("a", "b")._repr_html_())[1]
+    for game, played in zip(json.loads(decompress(b64decode(deflated))), result.games, strict=True):
+        assert game["title"].startswith(f"Game {played.number}, {played.max} (X)")
+        cells = [int(re.search(r"cell (\d)", step["sentence"])[1]) for step in game["steps"][1:]]
+        assert tuple(cells) == played.moves and played.outcome in game["steps"][-1]["sentence"]
 
 
 def test_names_stay_text(tmp_path):

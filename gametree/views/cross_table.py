@@ -1,7 +1,9 @@
-"""A tournament, shown as a cross table."""
+"""A tournament, shown as a cross table, and its games in the stepper."""
 
+import json
 from collections.abc import Mapping, Sequence
 from itertools import groupby
+from os import PathLike
 
 from gametree.errors import (
     GametreeError,
@@ -10,10 +12,15 @@ from gametree.errors import (
     require_function,
     require_whole,
 )
-from gametree.games.protocol import Game
+from gametree.games.protocol import CHANCE, MAX, MIN, Game
 from gametree.tournaments import Contestant, LimitedPlayer, Played, Player, Referee, Score, score_of
-from gametree.tracing.wording import listed
-from gametree.views.game_replay import GameReplay
+from gametree.tracing.stories import NodeStyle, PictureNode, Step, Story
+from gametree.tracing.value_text import board_text
+from gametree.tracing.wording import listed, shortened
+from gametree.views.boards.base import Turn
+from gametree.views.boards.positions import PositionScene, controls_for
+from gametree.views.pictures.picture import captioned, save_page
+from gametree.views.stepper_data import packed_story, stepper_html
 from gametree.views.templating import front_end, render
 
 MOST_REASONS = 10
@@ -21,6 +28,65 @@ LEGEND = (
     "The row's points against the column: 1 for a win, ½ for a draw. Each range is a 95% interval "
     "for its share of the points, with a pair's games from one opening counted as one trial."
 )
+
+
+def story_of(game: Game, played: Played) -> Story:
+    """Return a game as a story, with a node for each position and a step for each move."""
+    controls, players, state = controls_for(game), {MAX: played.max, MIN: played.min}, game.initial
+    nodes = [PictureNode(None, board=board_text(game, state))]
+    steps = [Step("The start.", 0, 0, {}, f"move 0 of {len(played.moves)}")]
+    for index, move in enumerate(played.moves, 1):
+        side = game.to_move(state)
+        turn = Turn(state, None, nodes[-1].board, side, game.actions(state))
+        if side == CHANCE:
+            said = f"Chance came up with {controls.name(turn, move)}."
+        elif index <= len(played.opening):
+            said = f"The random opening gave {controls.names[side]} {controls.name(turn, move)}."
+        else:
+            said = f"{players[side]} ({controls.names[side]}) {controls.action(turn, move)}."
+        state = game.result(state, move)
+        nodes.append(PictureNode(index - 1, board=board_text(game, state)))
+        step = Step(said, 0, index, {}, f"move {index} of {len(played.moves)}")
+        step.changes = {index - 1: NodeStyle("done"), index: NodeStyle("current")}
+        steps.append(step)
+    steps[-1].sentence += f" Result: {played.outcome.removesuffix('.')}."
+    return Story(nodes, steps)
+
+
+class Replay:
+    """Some of a tournament's games, which the stepper shows one at a time."""
+
+    def __init__(self, game: Game, games: Sequence[Played]) -> None:
+        self.game, self.games = game, games
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write one HTML file, which works offline."""
+        save_page(path, self.page("Replay"))
+
+    def page(self, title: str, back: str = "") -> str:
+        """Return a whole HTML page. `back` is the address of the table that links to it."""
+        sections = [("", (), self._repr_html_())]
+        return render("tournament_page.html", title=title, back=back, sections=sections)
+
+    def _repr_html_(self) -> str:
+        stories, packed = [story_of(self.game, played) for played in self.games], []
+        for played, story in zip(self.games, stories, strict=True):
+            scene = PositionScene([node.board for node in story.nodes], self.game)
+            title = {"title": self._title(played)}
+            packed.append(packed_story(self._name(played), story, scene) | title)
+        ending = PositionScene([stories[0].nodes[-1].board], self.game, margin=14)
+        still = captioned([ending], [shortened(packed[0]["title"], 100)])
+        return stepper_html(json.dumps(packed), still)
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{self._title(g)}\n  {' '.join(map(str, g.moves))}" for g in self.games)
+
+    def _name(self, played: Played) -> str:
+        sides = controls_for(self.game).names
+        return f"Game {played.number}, {played.max} ({sides[MAX]}) v {played.min} ({sides[MIN]})"
+
+    def _title(self, played: Played) -> str:
+        return f"{self._name(played)}: {played.outcome}"
 
 
 class Tournament:
@@ -45,16 +111,16 @@ class Tournament:
         points = self.score(name).points
         return 1 + sum(self.score(rival).points > points for rival in self.ranking)
 
-    def replay(self, which: int | str, against: str | None = None) -> GameReplay:
+    def replay(self, which: int | str, against: str | None = None) -> Replay:
         """Step through one game, by its number, or a player's games, by name."""
         if isinstance(which, str):
-            return GameReplay(self.game, self.between(which, against))
+            return Replay(self.game, self.between(which, against))
         if which not in range(1, len(self.games) + 1):
             raise GametreeError(
                 f"There is no game {brief(which)}. Give a number from 1 to {len(self.games)}, "
                 "or a player's name."
             )
-        return GameReplay(self.game, [self.games[int(which) - 1]])
+        return Replay(self.game, [self.games[int(which) - 1]])
 
     def html(self, links: Mapping[frozenset[str], str] | None = None) -> str:
         """`links` has the address at which each pair's games can be replayed."""

@@ -18,7 +18,7 @@ from gametree.tracing.digits import Rounding
 from gametree.tracing.value_text import number, odds
 from gametree.tracing.wording import plural, shortened
 from gametree.views.boards.base import BoardControls, Turn
-from gametree.views.boards.positions import board_scene, controls_for
+from gametree.views.boards.positions import PositionScene, controls_for
 from gametree.views.match import Match
 from gametree.views.pictures.drawing import draw
 from gametree.views.pictures.picture import svg_text
@@ -92,7 +92,7 @@ class PlayingBoard(LiveWidget):
 
     def _view(self) -> dict[str, Any]:
         match, controls, now = self.match, self.controls, self.match.now
-        scene, chore = board_scene(match.now.text, match.game, match.side), self._chore()
+        scene, chore = PositionScene([now.text], match.game, match.side), self._chore()
         paused = chore == "reply" and bool(self.error or self.interrupted)
         moves = self._moves() if now.player == match.side else []
         earlier = match.turns[-2:-1]

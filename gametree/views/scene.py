@@ -5,6 +5,7 @@ theme.css maps these colours to others for the dark theme.
 """
 
 import re
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
@@ -102,16 +103,17 @@ class Scene:
     def __post_init__(self) -> None:
         self.root = Element("g", {"text-anchor": "middle", "fill": INK})
         self.back, self.middle, self.front = (add(self.root, "g") for _ in range(3))
+        self.optional_parts: dict[Hashable, Element] = {}
 
     def changes_for(self, key: int | Edge, style: NodeStyle) -> SvgChanges:
-        """The elements that show a node or an edge, each with its paint under `style`.
+        """Return the elements that show a node or an edge, each with its attributes under `style`.
 
-        It sets no paint. But it adds any blank element that the style needs, and may remember the
-        style, so call it in the order of the steps, and write the SVG afterwards.
+        It sets none of them. But it adds any blank element that the style needs, and may remember
+        the style, so call it in the order of the steps, and write the SVG afterwards.
         """
-        return (
-            self.node_changes(key, style) if isinstance(key, int) else self.edge_changes(key, style)
-        )
+        if isinstance(key, int):
+            return self.node_changes(key, style)
+        return self.edge_changes(key, style)
 
     def node_changes(self, index: int, style: NodeStyle) -> SvgChanges:
         return []
@@ -128,6 +130,21 @@ class Scene:
             for element, paint in self.changes_for(key, style):
                 element.text = paint.get("text", element.text)
                 element.attrib.update({name: paint[name] for name in paint if name != "text"})
+
+    def optional_part(self, key: Hashable, make: Callable[[], Element]) -> Element:
+        """Return an element that most nodes never need, and make it on first use."""
+        if key not in self.optional_parts:
+            self.optional_parts[key] = make()
+        return self.optional_parts[key]
+
+    def optional_text(
+        self, key: Hashable, text: str, centre: Point, size: int, **more: Any
+    ) -> SvgChanges:
+        """Return the change that writes `text`. It gets no element until it has some words."""
+        if not text and key not in self.optional_parts:
+            return []
+        element = self.optional_part(key, lambda: write(self.front, "", *centre, size, **more))
+        return [(element, {"text": text})]
 
     def add_meanings(self, entries: dict[str, str]) -> None:
         """A line at the foot that says what each status means."""

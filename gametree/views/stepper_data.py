@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element
 from pygments.lexers import PythonLexer
 from pygments.token import Token
 
+from gametree.tracing.stories import Story
 from gametree.tracing.traces import Trace
 from gametree.views.pictures.drawing import trace_scene
 from gametree.views.pictures.picture import Picture, svg_text
@@ -43,38 +44,42 @@ def packed_json(traces: Sequence[Trace]) -> str:
 
 
 def packed(trace: Trace) -> dict[str, Any]:
-    scene = trace_scene(trace)
-    steps, settings = _steps_and_attributes(
-        trace, scene
-    )  # which adds to the scene, so it comes first
+    """Return a trace's story, with the source and the variables for the panes beside it."""
     frames, variables = _frames_and_variables(trace)
-    return {
-        "name": trace.name,
+    return packed_story(trace.name, trace.story, trace_scene(trace)) | {
         "failed": trace.error is not None,
-        "firstWrong": next((i for i, step in enumerate(trace.steps) if step.wrong), None),
-        "hasPicture": bool(trace.story.nodes),
-        "legend": trace.story.legend,
-        "frontierTitle": trace.story.frontier_title,
-        "svg": svg_text(scene, f"The search by {trace.name}, as the sentence below describes it"),
         "source": highlighted(trace.source),
-        "attributes": settings,
         "variables": variables,
         "frames": frames,
+    }
+
+
+def packed_story(name: str, story: Story, scene: Scene) -> dict[str, Any]:
+    """Return the picture and the steps. With nothing more, the stepper shows no code."""
+    steps, attributes = _steps_and_attributes(story, scene)  # which adds to the scene
+    return {
+        "name": name,
+        "firstWrong": next((i for i, step in enumerate(story.steps) if step.wrong), None),
+        "hasPicture": bool(story.nodes),
+        "legend": story.legend,
+        "frontierTitle": story.frontier_title,
+        "svg": svg_text(scene, f"{name}, as the sentence below describes it"),
+        "attributes": attributes,
         "steps": steps,
     }
 
 
 def _steps_and_attributes(
-    trace: Trace, scene: Scene
+    story: Story, scene: Scene
 ) -> tuple[list[dict[str, Any]], list[SvgAttributes]]:
-    """Return the steps, whose changes are pairs of numbers: an SVG part, and its new attributes.
+    """Return the steps, whose changes are pairs of numbers: an SVG part, and its attributes.
 
     The scene gains a blank element for each note to come, and a number on each part that changes.
     """
     parts, settings = Numbering(), Numbering()
     shown: dict[Element, SvgAttributes] = {}
     steps = []
-    for step in trace.steps:
+    for step in story.steps:
         changes = []
         for key, style in step.changes.items():
             for element, attributes in scene.changes_for(key, style):
@@ -114,23 +119,18 @@ def highlighted(source: list[str]) -> list[str]:
 
 
 def stepper_html(packed: str, still: Picture) -> str:
-    script = SCRIPT + front_end("stepper_element.js")
-    return standalone_html("stepper", packed, still.html, script, STYLE)
-
-
-def standalone_html(kind: str, json: str, still: str, script: str, style: str) -> str:
-    """`script` defines `showSaved`. Where none may run, as on GitHub, the HTML `still` is left."""
-    script += front_end("standalone.js")
+    """Return HTML that holds its own data and code. Where none may run, `still` is left."""
+    script = SCRIPT + front_end("standalone.js")
     return render(
         "standalone.html",
         # Named after its code, so that the outputs of two releases can share a page.
-        tag=f"gametree-{kind}-{_digest(script)}",
+        tag=f"gametree-stepper-{_digest(script)}",
         # Builds of zlib pack the same text differently, so nbval compares the digest instead.
-        digest=_digest(json),
-        deflated=b64encode(zlib.compress(json.encode(), 9)).decode(),
-        still=still,
+        digest=_digest(packed),
+        deflated=b64encode(zlib.compress(packed.encode(), 9)).decode(),
+        still=still.html,
         script=script,
-        style=style,
+        style=STYLE,
     )
 
 

@@ -18,8 +18,9 @@ from gametree.tutor.by_hand.marking import Slip
 from gametree.tutor.by_hand.tree_answers import TreeForm
 from gametree.views.pictures.drawing import MOST_BARE_NODES
 from gametree.views.pictures.map_scenes import MOST_ROADS, MOST_STATES, GraphScene, fits
+from gametree.views.pictures.node_painters import TRIANGLE
 from gametree.views.pictures.picture import svg_text
-from gametree.views.pictures.tree_scene import TRIANGLE, TreeScene
+from gametree.views.pictures.tree_scene import TreeScene
 from gametree.views.scene import text_width
 
 

@@ -9,6 +9,7 @@ from gametree.games.kalah import Kalah
 from gametree.games.protocol import MAX
 from gametree.games.tictactoe import TicTacToe
 from gametree.paths.puzzle import SlidingPuzzle
+from gametree.tracing.stories import NodeStyle
 from gametree.views.boards.base import FULL_CELL, BoardControls, BoardDrawing, circle
 from gametree.views.boards.built_in import (
     ChessBoard,
@@ -22,7 +23,18 @@ from gametree.views.boards.built_in import (
     PuzzleBoard,
     TicTacToeControls,
 )
-from gametree.views.scene import FAINT, INK, Point, Scene, add, path, write
+from gametree.views.scene import (
+    FAINT,
+    INK,
+    NODE_PAINT,
+    Point,
+    Scene,
+    SvgChanges,
+    add,
+    box,
+    path,
+    write,
+)
 
 BOARDS: dict[type, tuple[type[BoardDrawing] | None, type[BoardControls]]] = {
     TicTacToe: (None, TicTacToeControls),
@@ -56,11 +68,25 @@ def _keeps(subject: object, kind: type, method: str) -> bool:
     return getattr(getattr(subject, method, None), "__func__", None) is getattr(kind, method)
 
 
-def board_scene(text: str, subject: object, side: str = MAX) -> Scene:
-    """The position alone, at full size."""
-    scene = Scene(*board_size(text, FULL_CELL, subject))
-    draw_board(scene.middle, text, scene.centre(0), FULL_CELL, subject, side)
-    return scene
+class PositionScene(Scene):
+    """Positions at full size, one at a time: at first the first, and then whichever is "current".
+
+    With a `margin`, they are in a frame.
+    """
+
+    def __init__(self, texts: list[str], subject: object, side: str = MAX, margin: int = 0) -> None:
+        widths, heights = zip(*(board_size(t, FULL_CELL, subject) for t in texts), strict=True)
+        super().__init__(max(widths) + 2 * margin, max(heights) + 2 * margin)
+        if margin:
+            frame = max(widths) + 8, max(heights) + 8
+            box(self.back, self.centre(0), frame, NODE_PAINT["plain"], rx=4)
+        for index, text in enumerate(texts):
+            group = add(self.middle, "g", {"display": "none"} if index else {})
+            draw_board(group, text, self.centre(0), FULL_CELL, subject, side)
+
+    def node_changes(self, index: int, style: NodeStyle) -> SvgChanges:
+        display = "inline" if style.status == "current" else "none"
+        return [(self.middle[index], {"display": display})]
 
 
 def board_size(text: str, cell: float, subject: object = None) -> Point:

@@ -19,9 +19,7 @@ from gametree.tracing.stories import Step
 from gametree.tracing.traces import Trace
 from gametree.tracing.value_text import board_text
 from gametree.tracing.wording import shortened
-from gametree.views.boards.base import FULL_CELL
-from gametree.views.boards.positions import board_size, draw_board
-from gametree.views.pictures.call_scene import CallScene
+from gametree.views.boards.positions import PositionScene
 from gametree.views.pictures.map_scenes import (
     MOST_CELLS,
     MOST_ROADS,
@@ -30,11 +28,9 @@ from gametree.views.pictures.map_scenes import (
     GridScene,
     fits,
 )
-from gametree.views.pictures.monte_carlo_scene import MonteCarloScene
 from gametree.views.pictures.picture import Picture, captioned, svg_text
-from gametree.views.pictures.search_tree_scene import SearchTreeScene
 from gametree.views.pictures.tree_scene import TreeScene
-from gametree.views.scene import NODE_PAINT, Scene, box, text_width, write
+from gametree.views.scene import Scene, text_width, write
 
 MOST_BARE_NODES = 400
 
@@ -97,31 +93,26 @@ def draw_finished(traces: list[Trace]) -> Picture:
 
 
 def trace_scene(trace: Trace) -> Scene:
-    """The picture before the first step, with room for all that the steps will show."""
+    """Return the picture before the first step, with room for all that the steps will show."""
     subject, story = trace.subject, trace.story
-    styles = [change for step in trace.steps for change in step.changes.items()]
+    styles = [change for step in story.steps for change in step.changes.items()]
+    if story.kind == "calls" and not story.nodes:
+        return _last_sentence(trace)
     scene: Scene
-    if story.kind == "calls":
-        scene = CallScene(story.nodes, styles) if story.nodes else _last_words(trace)
-    elif story.kind == "monte_carlo":
-        scene = MonteCarloScene(story.nodes, styles)
-    elif story.kind == "search_tree":
-        scene = SearchTreeScene(story, styles, subject)
-    elif isinstance(subject, Graph) and _fits(subject):
+    if not is_on_a_map(trace):
+        scene = TreeScene(story.nodes, styles, subject, story.kind)
+    elif isinstance(subject, Grid):
+        scene = GridScene(subject, story.nodes, styles)
+    else:
         # Show the graph's whole heuristic only if that is the one that the search consulted.
         own = subject.estimates or {}
         consulted = story.estimates and story.estimates.items() <= own.items()
-        estimates = own if consulted else story.estimates
-        scene = GraphScene(subject, estimates, story.nodes, styles)
-    elif isinstance(subject, Grid) and _fits(subject):
-        scene = GridScene(subject, story.nodes, styles)
-    else:  # any game, and any problem that has no map
-        scene = TreeScene(story.nodes, styles, subject)
+        scene = GraphScene(subject, own if consulted else story.estimates, story.nodes, styles)
     if story.meanings:
         used = {style.status for key, style in styles if isinstance(key, int)}
-        scene.add_meanings(
-            {status: meaning for status, meaning in story.meanings.items() if status in used}
-        )
+        scene.add_meanings({name: text for name, text in story.meanings.items() if name in used})
+    if story.order_meaning and isinstance(scene, TreeScene):
+        scene.add_badge_meaning(story.order_meaning)
     return scene
 
 
@@ -143,11 +134,7 @@ def bare_scene(subject: Any) -> Scene:
     kind = "game" if is_game(subject) else "problem"
     require_members(subject, kind, ["initial"], "Give it the starting state as self.initial.")
     text = board_text(subject, subject.initial)
-    width, height = board_size(text, FULL_CELL, subject)
-    scene = Scene(width + 28, height + 28)
-    box(scene.back, scene.centre(0), (width + 8, height + 8), NODE_PAINT["plain"], rx=4)
-    draw_board(scene.middle, text, scene.centre(0), FULL_CELL, subject)
-    return scene
+    return PositionScene([text], subject, margin=14)
 
 
 def is_on_a_map(trace: Trace) -> bool:
@@ -155,7 +142,7 @@ def is_on_a_map(trace: Trace) -> bool:
     return on_one and trace.story.kind == "search"
 
 
-def _last_words(trace: Trace) -> Scene:
+def _last_sentence(trace: Trace) -> Scene:
     """Code that is stepped line by line has no picture, but its saved cell says how it ended."""
     ending = shortened(trace.steps[-1].sentence)
     scene = Scene(text_width(ending) + 20, 24)

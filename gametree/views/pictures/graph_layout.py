@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from gametree.paths.graph import Graph
 from gametree.paths.protocol import State
-from gametree.views.pictures.untangling import untangled
 from gametree.views.scene import Point
 
 COLUMN_GAP, ROW_GAP = 74, 60
 MAP_SCALE = 1.65, 1.36
+CLEARANCES = 3, 7, 12  # between a cost and another road. The more that are met, the better.
 BENDS = (0, *(sign * size for size in range(24, 260, 22) for sign in (1, -1)))
 SHARES = (0.5, *(0.5 + sign * step / 20 for step in range(1, 9) for sign in (-1, 1)))
 
@@ -64,7 +64,7 @@ def place_states(graph: Graph, sizes: dict[State, Point]) -> dict[State, Box]:
         return {s: Box((x * across, -y * down), sizes[s]) for s, (x, y) in graph.positions.items()}
     pitch = max(height for _, height in sizes.values()) + ROW_GAP
     boxes, left = {}, 0.0
-    for column in _untangled(graph, _columns(graph)):
+    for column in _columns(graph):
         width = max(sizes[state][0] for state in column)
         for row, state in enumerate(column):
             y = (row - (len(column) - 1) / 2) * pitch
@@ -94,18 +94,6 @@ def _columns(graph: Graph) -> list[list[State]]:
     return columns
 
 
-def _untangled(graph: Graph, columns: list[list[State]]) -> list[list[State]]:
-    states = list(graph.successors)
-    numbers = {state: index for index, state in enumerate(states)}
-    pairs = ((numbers[a], numbers[b]) for a, b, _ in graph.edges if a != b)
-    layout = untangled(
-        tuple(tuple(numbers[state] for state in column) for column in columns),
-        tuple(sorted({(min(pair), max(pair)) for pair in pairs})),
-        frozenset(numbers[state] for state in states if state in graph.goals),
-    )
-    return [[states[index] for index in column] for column in layout]
-
-
 def route_road(a: Box, b: Box, others: list[Box], two_lanes: bool) -> Curve:
     """The straightest curve that passes clear of other states."""
 
@@ -125,12 +113,15 @@ def route_road(a: Box, b: Box, others: list[Box], two_lanes: bool) -> Curve:
 
 
 def place_label(curve: Curve, size: Point, taken: list[Box], others: list[Point]) -> Box:
-    """A spot on the curve that is clear of what is `taken` and, if it can be, of other roads."""
-    spots = [Box(point, size) for point in curve.points(SHARES)]
-    crossings = [point for point in others if dist(point, spots[0].centre) < curve.length / 2]
+    """Return a box on the curve that is clear of what is `taken`, and well away from other roads.
 
-    def clashes(spot: Box) -> tuple[int, bool]:
-        crossed = any(spot.overlaps(point, margin=3) for point in crossings)
-        return sum(spot.overlaps(*box, margin=1) for box in taken), crossed
+    Near a crossing, a reader could not tell which road a cost belongs to.
+    """
+    boxes = [Box(point, size) for point in curve.points(SHARES)]
+    nearby = [point for point in others if dist(point, boxes[0].centre) < curve.length / 2]
 
-    return min(spots, key=clashes)
+    def clashes(box: Box) -> tuple[int, int]:
+        crowding = sum(any(box.overlaps(p, margin=gap) for p in nearby) for gap in CLEARANCES)
+        return sum(box.overlaps(*other, margin=1) for other in taken), crowding
+
+    return min(boxes, key=clashes)

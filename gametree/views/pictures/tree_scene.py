@@ -1,27 +1,23 @@
-"""Draws a tree: MAX an upward triangle, MIN a downward one, chance a circle, or small boards."""
+"""Lays out any tree and draws its edges. Each node is drawn by a painter from node_painters.py."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any
 from xml.etree.ElementTree import Element
 
-from gametree.games.protocol import CHANCE, MAX, MIN
 from gametree.tracing.digits import Rounding
 from gametree.tracing.stories import Edge, NodeStyle, PictureNode
-from gametree.views.boards.positions import board_size, draw_board
-from gametree.views.pictures.tree_layout import spread
+from gametree.views.pictures.node_painters import PAINTERS, draw_badge
 from gametree.views.scene import (
     BLUE,
     EDGE_PAINT,
     GREEN,
-    INK,
     MUTED,
     NODE_PAINT,
     PAPER,
     RED,
     Point,
     Scene,
-    SvgAttributes,
     SvgChanges,
     add,
     box,
@@ -31,182 +27,160 @@ from gametree.views.scene import (
     write,
 )
 
-TRIANGLE, LEAF, CELL = (38, 31), (28, 24), 12
-GAP, MARGIN = 8, 14
+GAP, MARGIN, MOVE_ROOM = 8, 14, 10
 
 
 class TreeScene(Scene):
-    """`marks` are all those that will ever be shown, so that each has room."""
+    """`styles` are all that will ever be shown, so that each has room. `kind` is the story's."""
 
     def __init__(
         self,
-        places: list[PictureNode],
-        marks: Sequence[tuple[int | Edge, NodeStyle]] = (),
+        nodes: list[PictureNode],
+        styles: Iterable[tuple[int | Edge, NodeStyle]] = (),
         subject: object = None,
+        kind: str = "search",
     ) -> None:
         super().__init__()
-        self.places = places
-        # A place that shows only its label has no board of the subject's to draw.
-        self.subjects = [None if place.board == place.label else subject for place in places]
-        said = [text for _, mark in marks for text in (mark.note, mark.expected, *mark.window)]
-        self.rounded = Rounding({*said, *(place.leaf or "" for place in places)})
-        self.sizes = list(map(self._size, places, self.subjects))
-        left, right = [0.0] * len(places), [0.0] * len(places)
-        self.first_status, foot = "plain", 0
-        for key, mark in marks:
-            self.first_status = "unseen"
-            if isinstance(key, int) and not self._notes_below(key):
-                left[key] = max(left[key], *(self._room(text, 12) for text in mark.window))
-                right[key] = max(
-                    right[key], self._room(mark.note, 15), self._room(mark.expected, 12)
-                )
-            elif isinstance(key, int) and mark.expected:
-                right[key] = max(
-                    right[key], (self._room(mark.expected, 12) - self.sizes[key][0]) / 2
-                )
-                foot = 16
-        widths = [
-            max(size[0] + 2 * max(sides), text_width(place.label if not place.board else "", 12))
-            for place, size, *sides in zip(places, self.sizes, left, right, strict=True)
+        self.nodes, self.painter = nodes, PAINTERS[kind]
+        styles_of: dict[int | Edge, list[NodeStyle]] = {}
+        texts = {node.leaf or "" for node in nodes}
+        for key, style in styles:
+            styles_of.setdefault(key, []).append(style)
+            texts.update([style.note, style.expected, *style.window])
+        self.rounded = Rounding(texts)
+        first = [NodeStyle("unseen")] if styles_of else []
+        self.painters = [
+            self.painter(node, first + styles_of.get(index, []), self.rounded, subject)
+            for index, node in enumerate(nodes)
         ]
-        xs, self.levels, span = spread(places, [width + GAP for width in widths])
-        tallest = max(height for _, height in self.sizes)
-        self.pitch = tallest + (50 if any(place.move for place in places) else 40)
-        top = MARGIN + tallest / 2
-        indent = MARGIN + label_levels(self.back, places, self.levels, top, self.pitch)
-        self.centres = [
-            (indent + x, top + level * self.pitch) for x, level in zip(xs, self.levels, strict=True)
-        ]
-        self.width = indent + span + MARGIN
-        self.height = max(y for _, y in self.centres) + tallest / 2 + MARGIN + 12 + foot
-        self.extras: dict[tuple[str, int], Element] = {}
-        self.edges = {i: self._draw_edge(i) for i, p in enumerate(places) if p.parent is not None}
-        self.shapes = [self._draw_place(index) for index in range(len(places))]
+        self._lay_out()
+        self.edges = {i: self._draw_edge(i) for i, n in enumerate(nodes) if n.parent is not None}
+        self.shapes = [painter.draw(self) for painter in self.painters]
+        edges = [(index, child) for index, node in enumerate(nodes) for child in node.children]
+        start = NodeStyle("unseen" if styles_of else "plain")
+        self.apply(dict.fromkeys([*range(len(nodes)), *edges], start))
 
     def centre(self, index: int) -> Point:
-        return self.centres[index]
+        return self.painters[index].centre
 
-    def node_changes(self, index: int, mark: NodeStyle) -> SvgChanges:
+    def node_changes(self, index: int, style: NodeStyle) -> SvgChanges:
         shape, contents = self.shapes[index]
-        (x, y), (width, height) = self.centres[index], self.sizes[index]
-        faded = {"opacity": "0.62" if mark.status in ("skipped", "unseen") else "1"}
-        looks = [(shape, NODE_PAINT[mark.status]), (contents, faded)]
-        place, below = self.places[index], self._notes_below(index)
-        note = "" if mark.note == place.leaf else mark.note  # it is written in the leaf already
-        drop = 24 if place.leaf and place.label else 11
-        spot = (x, y + height / 2 + drop) if below else (x + width / 2 + 3, y)
-        style = {"font_weight": "bold", "text_anchor": "middle" if below else "start"}
-        looks += self._text("note", index, note, spot, 13 if below else 15, **style)
-        spot = spot[0], spot[1] + (-15 if not below else 14 if note else 0)
-        looks += self._text("due", index, mark.expected, spot, 12, fill=RED, **style)
-        for name, text, rise in zip(("alpha", "beta"), mark.window, (7, -7), strict=True):
-            spot = x - width / 2 - 3, y - rise
-            looks += self._text(name, index, text, spot, 12, text_anchor="end", fill=BLUE)
-        return looks
+        shown = self._visibility(index, style)
+        faded = style.status in ("skipped", "unseen") and shown != {"opacity": "0"}
+        return [
+            (shape, NODE_PAINT[style.status] | shown),
+            (contents, {"opacity": "0.62"} if faded else {"opacity": "1"} | shown),
+            *self.painters[index].changes_for(self, style),
+        ]
 
-    def edge_changes(self, edge: Edge, mark: NodeStyle) -> SvgChanges:
+    def edge_changes(self, edge: Edge, style: NodeStyle) -> SvgChanges:
         parent, index = edge
-        if self.places[index].parent != parent:  # a later route to a state drawn elsewhere
+        if self.nodes[index].parent != parent:  # a later route to a state drawn elsewhere
             return []
-        looks = [(self.edges[index], EDGE_PAINT[mark.status])]
-        struck = mark.status in ("cut", "unjustified")
-        if struck or ("strike", index) in self.extras:
-            strike = self._extra("strike", index, lambda: self._draw_strike(index))
-            looks.append((strike, {"opacity": "1" if struck else "0"}))
+        changes = [(self.edges[index], EDGE_PAINT[style.status] | self._visibility(index, style))]
+        struck = style.status in ("cut", "unjustified")
+        if struck or (index, "strike") in self.optional_parts:
+            strike = self.optional_part((index, "strike"), lambda: self._draw_strike(index))
+            changes.append((strike, {"opacity": "1" if struck else "0"}))
         x, y = self._along(index, 0.5)
-        doubt = "?" if mark.status == "unjustified" else ""
-        looks += self._text("doubt", index, doubt, (x + 14, y), 16, fill=RED, font_weight="bold")
-        if mark.status == "chosen" and self.places[parent].player:
-            for spot in islice(self._clear_spots(parent, index), 1):
-                looks += self._text("chosen", index, "chosen", spot, 12, fill=GREEN)
-        return looks + self._token(index, mark)
+        doubt = "?" if style.status == "unjustified" else ""
+        changes += self.optional_text(
+            (index, "doubt"), doubt, (x + 14, y), 16, fill=RED, font_weight="bold"
+        )
+        if style.status == "chosen" and self.nodes[parent].player:
+            for point in islice(self._points_for_chosen(parent, index), 1):
+                changes += self.optional_text((index, "chosen"), "chosen", point, 12, fill=GREEN)
+        return changes + self._rising_value(index, style.note)
 
-    def _clear_spots(self, parent: int, index: int) -> Iterator[Point]:
-        """Where "chosen" can stand by an edge and touch no other, best first."""
-        outward = -1 if self.centres[index][0] < self.centres[parent][0] else 1
-        siblings = [child for child in self.places[parent].children if child != index]
-        labelled = any(self.places[c].move or len(self.places[c].label) > 2 for c in siblings)
-        for share in (0.35, 0.5) if labelled else (0.4, 0.6, 0.78):
-            y, reach = self._along(index, share)[1], text_width("chosen", 12) / 2
-            for side in outward, -outward:
-                left, right = self._sweep(index, y)
-                x = right + reach + 4 if side > 0 else left - reach - 4
-                sweeps = (self._sweep(sibling, y) for sibling in siblings)
-                clear = all(x + reach + 2 < low or high < x - reach - 2 for low, high in sweeps)
-                if clear and reach < x < self.width - reach:
-                    yield x, y
-        place, (x, y) = self.places[index], self.centres[index]
-        if place.leaf and not place.label:
-            yield x, y + self.sizes[index][1] / 2 + 10
+    def add_badge_meaning(self, meaning: str) -> None:
+        """Add a line at the foot that says what the numbers on a search tree's nodes are."""
+        y = self.height + 6
+        draw_badge(self.root, "1", (21, y))
+        write(self.root, meaning, 36, y, 12, text_anchor="start", fill=MUTED)
+        self.width, self.height = max(self.width, 44 + text_width(meaning, 12)), y + 14
 
-    def _sweep(self, index: int, y: float) -> list[float]:
-        """The least and greatest x of an edge, as it passes a line of text at height `y`."""
-        (x0, y0), (x1, y1) = self._along(index, 0), self._along(index, 1)
-        return sorted(x0 + (x1 - x0) * (y + rise - y0) / (y1 - y0) for rise in (-7, 7))
+    def _lay_out(self) -> None:
+        """Give each painter its centre, and name the player beside each level that has one."""
+        xs, levels, span = spread(self.nodes, [painter.width() + GAP for painter in self.painters])
+        rows = defaultdict(list)
+        for painter, level in zip(self.painters, levels, strict=True):
+            rows[level].append(painter)
+        has_moves = self.painter.move_on_edge and any(node.move for node in self.nodes)
+        gap = self.painter.level_gap + (MOVE_ROOM if has_moves else 0)
+        ys, top, indent = [], float(MARGIN), float(MARGIN)
+        for _, row in sorted(rows.items()):
+            ys.append(top + max(painter.above + painter.size[1] / 2 for painter in row))
+            top = ys[-1] + max(painter.size[1] / 2 + painter.below for painter in row) + gap
+            players = {painter.node.player for painter in row} - {""}
+            if len(players) == 1:
+                write(self.back, min(players), 8, ys[-1], 11, text_anchor="start", fill=MUTED)
+                indent = max(indent, MARGIN + text_width(min(players), 11))
+        for painter, x, level in zip(self.painters, xs, levels, strict=True):
+            painter.centre = indent + x, ys[level]
+        self.width = indent + span + MARGIN
+        self.height = top - gap + max(painter.foot for painter in self.painters) + MARGIN
 
-    def _room(self, text: str, size: int) -> float:
-        return text_width(self.rounded(text), size)
-
-    def _size(self, place: PictureNode, subject: object) -> Point:
-        if place.board:
-            width, height = board_size(place.board, CELL, subject)
-            return width + 4, height + 4
-        if place.leaf is not None:
-            return max(LEAF[0], self._room(place.leaf, 14) + 8), LEAF[1]
-        return (TRIANGLE[1], TRIANGLE[1]) if place.player == CHANCE else TRIANGLE
-
-    def _token(self, index: int, mark: NodeStyle) -> SvgChanges:
-        """The value on its way up an edge. One element serves every edge."""
-        if not mark.note and ("token", 0) not in self.extras:
-            return []
-        token = self._extra("token", 0, self._draw_token)
-        if not mark.note:
-            return [(token, {"opacity": "0"})]
-        (x, y), (from_x, from_y) = self._along(index, 0.42), self.centres[index]
-        text = f"↑ {self.rounded(mark.note)}"
-        width = text_width(text) + 8
-        look = {"opacity": "1", "transform": path("translate({} {})", x, y)}
-        look["data-from"] = path("{}px {}px", from_x - x, from_y - y)
-        size = {"x": short(-width / 2), "width": short(width)}
-        return [(token, look), (token[0], size), (token[1], {"text": text})]
-
-    def _text(
-        self, role: str, index: int, text: str, spot: Point, size: int, **style: Any
-    ) -> SvgChanges:
-        if not text and (role, index) not in self.extras:
-            return []
-        element = self._extra(role, index, lambda: write(self.front, "", *spot, size, **style))
-        return [(element, {"text": self.rounded(text)})]
-
-    def _extra(self, role: str, index: int, make: Callable[[], Element]) -> Element:
-        """An element that most nodes never need, made when one first does."""
-        if (role, index) not in self.extras:
-            self.extras[role, index] = make()
-        return self.extras[role, index]
-
-    def _notes_below(self, index: int) -> bool:
-        return not self.places[index].children
+    def _visibility(self, index: int, style: NodeStyle) -> dict[str, str]:
+        """Return the opacity of a node in a growing tree, where only the root is there at first."""
+        hidden = style.status == "unseen" and self.nodes[index].parent is not None
+        return {"opacity": "0" if hidden else "1"} if self.painter.grows else {}
 
     def _along(self, index: int, share: float) -> Point:
-        """The point that is `share` of the way down the edge to a place."""
-        parent = self.places[index].parent or 0
-        (x0, y0), (x1, y1) = self.centres[parent], self.centres[index]
-        y0, y1 = y0 + self.sizes[parent][1] / 2, y1 - self.sizes[index][1] / 2
+        """Return the point that is `share` of the way down the edge to a node."""
+        parent, child = self.painters[self.nodes[index].parent or 0], self.painters[index]
+        (x0, y0), (x1, y1) = parent.centre, child.centre
+        y0, y1 = y0 + parent.size[1] / 2 + parent.below, y1 - child.size[1] / 2 - child.above
         return x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
 
     def _draw_edge(self, index: int) -> Element:
         line = path("M{} {}L{} {}", *self._along(index, 0), *self._along(index, 1))
-        edge = add(self.back, "path", EDGE_PAINT[self.first_status], d=line)
-        if move := self.places[index].move:
-            spot = self._along(index, 0.78)
-            box(self.middle, spot, (text_width(move, 11) + 3, 13), {"fill": PAPER}, rx=3)
-            write(self.middle, move, *spot, 11, fill=MUTED)
-        return edge
+        if self.painter.move_on_edge and (move := self.nodes[index].move):
+            point = self._along(index, 0.78)
+            box(self.middle, point, (text_width(move, 11) + 3, 13), {"fill": PAPER}, rx=3)
+            write(self.middle, move, *point, 11, fill=MUTED)
+        return add(self.back, "path", d=line)
 
     def _draw_strike(self, index: int) -> Element:
-        x, y = self._along(index, 0.45 if self.places[index].move else 0.6)
+        x, y = self._along(index, 0.45 if self.nodes[index].move else 0.6)
         cross = path("M{} {}l12 12m0 -12l-12 12", x - 6, y - 6)
         return add(self.front, "path", d=cross, stroke=RED, stroke_width=2.6, opacity=0)
+
+    def _points_for_chosen(self, parent: int, index: int) -> Iterator[Point]:
+        """Yield where the word "chosen" can stand by an edge and cross no other, best first."""
+        outward = -1 if self.centre(index)[0] < self.centre(parent)[0] else 1
+        siblings = [child for child in self.nodes[parent].children if child != index]
+        labelled = any(self.nodes[c].move or len(self.nodes[c].label) > 2 for c in siblings)
+        for share in (0.35, 0.5) if labelled else (0.4, 0.6, 0.78):
+            y, reach = self._along(index, share)[1], text_width("chosen", 12) / 2
+            for side in outward, -outward:
+                left, right = self._x_range(index, y)
+                x = right + reach + 4 if side > 0 else left - reach - 4
+                ranges = (self._x_range(sibling, y) for sibling in siblings)
+                clear = all(x + reach + 2 < low or high < x - reach - 2 for low, high in ranges)
+                if clear and reach < x < self.width - reach:
+                    yield x, y
+        node, painter = self.nodes[index], self.painters[index]
+        if node.leaf and not node.label and not painter.below:
+            yield painter.centre[0], painter.centre[1] + painter.size[1] / 2 + 10
+
+    def _x_range(self, index: int, y: float) -> list[float]:
+        """Return the least and greatest x of an edge, as it passes a line of text at height `y`."""
+        (x0, y0), (x1, y1) = self._along(index, 0), self._along(index, 1)
+        return sorted(x0 + (x1 - x0) * (y + rise - y0) / (y1 - y0) for rise in (-7, 7))
+
+    def _rising_value(self, index: int, value: str) -> SvgChanges:
+        """Return the changes that show a value going up an edge. One token serves every edge."""
+        if not value:
+            token = self.optional_parts.get("token")
+            return [] if token is None else [(token, {"opacity": "0"})]
+        token = self.optional_part("token", self._draw_token)
+        (x, y), (from_x, from_y) = self._along(index, 0.42), self.centre(index)
+        text = f"↑ {self.rounded(value)}"
+        width = text_width(text) + 8
+        moved = {"opacity": "1", "transform": path("translate({} {})", x, y)}
+        moved["data-from"] = path("{}px {}px", from_x - x, from_y - y)
+        size = {"x": short(-width / 2), "width": short(width)}
+        return [(token, moved), (token[0], size), (token[1], {"text": text})]
 
     def _draw_token(self) -> Element:
         token = add(self.root, "g", {"opacity": "0", "class": "gt-token"})
@@ -214,59 +188,29 @@ class TreeScene(Scene):
         write(token, "", 0, 0, fill=PAPER, font_weight="bold")
         return token
 
-    def _draw_place(self, index: int) -> tuple[Element, Element]:
-        place, (x, y), size = self.places[index], self.centres[index], self.sizes[index]
-        look = NODE_PAINT[self.first_status]
-        if place.board or place.leaf is not None:
-            shape = box(self.middle, (x, y), size, look, rx=3)
-        else:
-            shape = draw_player(self.middle, place.player, (x, y), size, look)
-        contents = add(self.middle, "g", opacity=1 if self.first_status == "plain" else "0.62")
-        if place.board:
-            draw_board(contents, place.board, (x, y), CELL, self.subjects[index])
-            if place.player and place.children:
-                corner = x + size[0] / 2, y - size[1] / 2
-                draw_player(self.middle, place.player, corner, (10, 8), {"fill": INK})
-        elif place.leaf is not None:
-            write(contents, self.rounded(place.leaf), x, y, 14)
-            if place.label:
-                write(contents, place.label, x, y + size[1] / 2 + 10, 12, fill=MUTED)
-        else:
-            self._draw_name(contents, place, x, y)
-        return shape, contents
 
-    def _draw_name(self, parent: Element, place: PictureNode, x: float, y: float) -> None:
-        if len(place.label) <= 2:
-            y += {MAX: 5, MIN: -5}.get(place.player, 0)
-            write(parent, place.label, x, y, 12 if len(place.label) == 1 else 10)
-        else:
-            y -= TRIANGLE[1] / 2 + 8
-            box(self.front, (x, y), (text_width(place.label, 12), 13), {"fill": PAPER})
-            write(self.front, place.label, x, y, 12)
-        if not place.children and self.first_status == "plain":
-            write(parent, "⋮", x, y + 24, fill=MUTED)
+def spread(nodes: list[PictureNode], widths: list[float]) -> tuple[list[float], list[int], float]:
+    """Return each node's x and level, and the width of the whole.
 
-
-def label_levels(
-    parent: Element, places: list[PictureNode], levels: list[int], top: float, pitch: float
-) -> float:
-    """Name the player beside each level that has only one. Gives the room that it took."""
-    players: dict[int, set[str]] = {}
-    for place, level in zip(places, levels, strict=True):
-        if place.player:
-            players.setdefault(level, set()).add(place.player)
-    names = {level: min(found) for level, found in players.items() if len(found) == 1}
-    for level, name in names.items():
-        write(parent, name, 8, top + level * pitch, 11, text_anchor="start", fill=MUTED)
-    return max((text_width(name, 11) for name in names.values()), default=0)
-
-
-def draw_player(
-    parent: Element, player: str, centre: Point, size: Point, look: SvgAttributes
-) -> Element:
-    (x, y), (width, height) = centre, size
-    if player == CHANCE:
-        return add(parent, "circle", look, cx=x, cy=y, r=height / 2)
-    rise = height if player == MAX else -height
-    triangle = path("M{} {}l{} {}h{}z", x, y - rise / 2, width / 2, rise, -width)
-    return add(parent, "path", look, d=triangle, stroke_linejoin="round")
+    Every subtree gets a strip of its own, so nothing overlaps. A parent always has a lower index
+    than its children, which lets plain loops stand in for recursion.
+    """
+    indexes = range(len(nodes))
+    strips = list(widths)
+    for index in reversed(indexes):
+        strips[index] = max(widths[index], sum(strips[c] for c in nodes[index].children))
+    lefts, levels, span = [0.0] * len(nodes), [0] * len(nodes), 0.0
+    for index, node in enumerate(nodes):
+        if node.parent is None:
+            lefts[index], span = span, span + strips[index]
+        left = lefts[index] + (strips[index] - sum(strips[c] for c in node.children)) / 2
+        for child in node.children:
+            lefts[child], levels[child] = left, levels[index] + 1
+            left += strips[child]
+    xs = [left + strip / 2 for left, strip in zip(lefts, strips, strict=True)]
+    for index in reversed(indexes):
+        if children := nodes[index].children:
+            slack = (strips[index] - widths[index]) / 2
+            over_children = (xs[children[0]] + xs[children[-1]]) / 2
+            xs[index] = min(max(over_children, xs[index] - slack), xs[index] + slack)
+    return xs, levels, span

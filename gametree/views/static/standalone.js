@@ -1,4 +1,4 @@
-/* The element that swaps a saved picture for what `show(element, json)` makes. */
+/* The element that swaps a saved picture for its stepper. Needs stepper.js. */
 
 function inflate(base64) {
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
@@ -6,7 +6,23 @@ function inflate(base64) {
   return new Response(stream).text();
 }
 
-export function defineStandalone(tag, show) {
+/** Runs go side by side. A tournament's games each have a title, and a menu chooses one. */
+function show(el, packed) {
+  const start = (json, where) => render({ model: { get: () => json }, el: where });
+  const games = JSON.parse(packed);
+  if (games.length === 1 || !games[0].title) return start(packed, el);
+  const stage = element("div");
+  const menu = element("select", { "aria-label": "Game" }, ...games.map((g) => new Option(g.title)));
+  let stop = start(JSON.stringify(games.slice(0, 1)), stage);
+  menu.addEventListener("change", () => {
+    stop();
+    stage.replaceChildren();
+    stop = start(JSON.stringify([games[menu.selectedIndex]]), stage);
+  });
+  el.append(widgetRoot("gt-games", "The games to choose from", menu), stage);
+}
+
+export function defineStandalone(tag) {
   if (customElements.get(tag)) return;
   class Standalone extends HTMLElement {
     async connectedCallback() {

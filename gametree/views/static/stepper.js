@@ -119,9 +119,13 @@ function render({ model, el, keyboard }) {
     root.classList.toggle("gt-no-code", !code.checked);
     fit();
   });
+  const codeControls = [
+    element("label", {}, "Step by", grain),
+    element("label", {}, code, "Show code"),
+  ];
   const root = widgetRoot(
     "gt-stepper",
-    "Stepper. The left and right arrow keys step through the search.",
+    "Stepper. The left and right arrow keys step back and forward.",
     element(
       "div",
       { class: "gt-controls" },
@@ -133,8 +137,7 @@ function render({ model, el, keyboard }) {
       erring < 0 ? "" : toWrong,
       slider,
       counter,
-      element("label", {}, "Step by", grain),
-      element("label", {}, code, "Show code"),
+      ...(views[0].data.source ? codeControls : []),
       wholeLabel,
     ),
     element("div", { class: "gt-runs" }, ...views.map((view) => view.root)),

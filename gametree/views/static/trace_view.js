@@ -5,12 +5,13 @@ const USUAL_FONT = 14; // where the text is larger, so is the picture
 const CHARACTER_WIDTH = 0.6; // em
 const RISE_MS = 260;
 const MOST_FRAMES = 12;
+const NO_SOURCE = "Python cannot find this function's source.";
 
 export class TraceView {
   constructor(data) {
     this.data = data;
-    // The innermost frame at each line of the run.
-    this.frames = data.frames.map(([name, row, variables, returned, caller]) => {
+    // The innermost frame at each line of the run. A replayed game has no frames or source.
+    this.frames = data.frames?.map(([name, row, variables, returned, caller]) => {
       return { name, row, variables, returned, caller };
     });
     this.applied = 0; // how many steps the picture shows
@@ -27,8 +28,7 @@ export class TraceView {
     this.svg = this.picture.firstElementChild;
     this.sentence = element("div", { class: "gt-sentence", role: "status", "aria-live": "polite" });
     this.source = pane("gt-source", `Source of ${data.name}`);
-    this.source.innerHTML = data.source.map((line) => `<div>${line || " "}</div>`).join("");
-    if (!data.source.length) this.source.textContent = "Python cannot find this function's source.";
+    this.source.innerHTML = data.source?.map((line) => `<div>${line || " "}</div>`).join("") || NO_SOURCE;
     this.frontier = pane("gt-frontier", data.frontierTitle);
     this.stack = pane("gt-stack", "Call stack");
     this.parts = [];
@@ -61,6 +61,7 @@ export class TraceView {
         ),
       ),
     );
+    if (!data.source) this.root.querySelector(".gt-panes").remove();
     this.root.classList.toggle("gt-second-view", Boolean(data.secondView));
   }
 
@@ -90,14 +91,18 @@ export class TraceView {
     this.sentence.classList.toggle("gt-error", failing || step === this.data.firstWrong);
     this.counts.textContent = current.counts;
     if (current.frontier) this.showFrontier(current.frontier);
+    if (this.frames) this.showCode(line);
+    this.focus = current.focus;
+    this.follow();
+    if (leisurely) this.raiseToken();
+  }
+
+  showCode(line) {
     if (this.data.hasPicture) this.showStack(line);
     else this.showVariables(line);
     this.lit?.classList.remove("gt-lit");
     this.lit = this.source.children[this.frames[line].row];
     this.lit?.classList.add("gt-lit");
-    this.focus = current.focus;
-    this.follow();
-    if (leisurely) this.raiseToken();
   }
 
   applyNext() {
