@@ -50,7 +50,7 @@ def test_labels_stay_text():
 def test_tree_nodes_never_overlap(tree):
     scene = trace_scene(gt.trace(gt.alphabeta, tree))
     for ((x0, y0), (w0, _)), ((x1, y1), (w1, _)) in combinations(
-        zip(scene.centres, scene.sizes, strict=True), 2
+        [(painter.centre, painter.size) for painter in scene.painters], 2
     ):
         assert y0 != y1 or abs(x0 - x1) >= (w0 + w1) / 2
 

@@ -24,7 +24,7 @@ def test_it_is_the_search_of_the_mirror_image_counted_and_drawn_from_the_left(ne
     run, mirror = gt.trace(gt.alphabeta, tree), gt.trace(gt.alphabeta, gt.Tree(mirrored(nested)))
     assert run.leaves_read == [len(leaves(tree)) - 1 - leaf for leaf in mirror.leaves_read]
     assert run.result.value == mirror.result.value and run.first_wrong is None
-    assert left_to_right(run.story.nodes) == left_to_right(bare_scene(tree).places) == leaves(tree)
+    assert left_to_right(run.story.nodes) == left_to_right(bare_scene(tree).nodes) == leaves(tree)
     assert not any(place.move for place in run.story.nodes)
     assert gt.read_tree(str(tree)) == eval(repr(tree), vars(gt)) == tree != gt.Tree(nested)
 
