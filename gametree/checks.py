@@ -96,9 +96,7 @@ def with_validators(subject: Any, validators: Mapping[str, Method]) -> Any:
 
     def wrap(name: str, method: Method) -> Method:
         def validated(*arguments: Any, **keywords: Any) -> Any:
-            if keywords:
-                return validate(subject, method(*arguments, **keywords), *arguments, **keywords)
-            return validate(subject, method(*arguments), *arguments)
+            return validate(subject, method(*arguments, **keywords), *arguments, *keywords.values())
 
         if name not in validators:
             return method
@@ -113,12 +111,12 @@ def with_node_limit(subject: Any, most: float, on_overrun: Callable[[State], Non
     nodes = 0
 
     def wrap(name: str, method: Method) -> Method:
-        def result(state: State, action: Any) -> State:
+        def result(*arguments: Any, **keywords: Any) -> State:
             nonlocal nodes
             nodes += 1
             if nodes > most:
-                on_overrun(state)
-            return method(state, action)
+                on_overrun([*arguments, *keywords.values()][0])
+            return method(*arguments, **keywords)
 
         return result if name == "result" else method
 

@@ -145,19 +145,19 @@ class Referee:
                 fixtures.append(Fixture(pair[side], pair[1 - side], opening, luck))
         return fixtures
 
-    def play(self, number: int, fixture: Fixture, seats: Mapping[str, Contestant]) -> Played:
+    def play(self, number: int, fixture: Fixture, players: Mapping[str, Contestant]) -> Played:
         names, moves = {MAX: fixture.max, MIN: fixture.min}, list(fixture.opening)
         for name in names.values():
-            seats[name].new_game()
+            players[name].new_game()
         with _seeded(f"players {fixture.luck}"):
-            winner, reason = self._play_out(moves, names, seats, random.Random(fixture.luck))
+            winner, reason = self._play_out(moves, names, players, random.Random(fixture.luck))
         return Played(number, *fixture[:3], tuple(moves), winner, reason)
 
     def _play_out(
         self,
         moves: list[Move],
         names: dict[str, str],
-        seats: Mapping[str, Contestant],
+        players: Mapping[str, Contestant],
         dice: random.Random,
     ) -> tuple[str | None, str]:
         rules, state = self.rules, self.start
@@ -171,7 +171,7 @@ class Referee:
                 moves.append(self._random_move(state, dice))
             else:
                 try:
-                    moves.append(legal[seats[names[side]].choose(state, legal)])
+                    moves.append(legal[players[names[side]].choose(state, legal)])
                 except Forfeit as forfeit:
                     return names[opponent(side)], f"{names[side]} {forfeit}"
             state = rules.result(state, moves[-1])

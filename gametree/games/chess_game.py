@@ -12,7 +12,7 @@ CENTRE = 0x0000_3C3C_3C3C_0000  # the sixteen squares from c3 to f6
 
 
 @dataclass(frozen=True, slots=True)
-class Position:
+class ChessState:
     """A chess.Board can change, so it is never handed out, and is compared by its `key`."""
 
     key: tuple[Any, ...]
@@ -56,13 +56,13 @@ class Chess(BuiltIn):
             raise GametreeError(f"The position {fen!r} cannot happen: {faults}. Correct the FEN.")
         self.initial = _position(board)
 
-    def to_move(self, state: Position) -> str:
+    def to_move(self, state: ChessState) -> str:
         return MAX if state.board.turn else MIN
 
-    def actions(self, state: Position) -> Sequence[str]:
+    def actions(self, state: ChessState) -> Sequence[str]:
         return [move.uci() for move in state.board.legal_moves]
 
-    def result(self, state: Position, action: str) -> Position:
+    def result(self, state: ChessState, action: str) -> ChessState:
         board = state.board.copy(stack=False)
         try:
             played = board.push_uci(str(action))
@@ -76,15 +76,15 @@ class Chess(BuiltIn):
         board.clear_stack()
         return _position(board)
 
-    def is_terminal(self, state: Position) -> bool:
+    def is_terminal(self, state: ChessState) -> bool:
         board = state.board
         drawn = board.halfmove_clock >= 100 or board.is_insufficient_material()
         return drawn or not board.legal_moves
 
-    def utility(self, state: Position) -> int:
+    def utility(self, state: ChessState) -> int:
         return 0 if not state.board.is_checkmate() else -1 if state.board.turn else 1
 
-    def evaluate(self, state: Position) -> float:
+    def evaluate(self, state: ChessState) -> float:
         """White's lead in pawns, squeezed between -1 and 1 so that a mate outranks it.
 
         Pieces count 1, 3, 3, 5 and 9. A pawn, knight or bishop near the centre adds a tenth.
@@ -99,7 +99,7 @@ class Chess(BuiltIn):
         )
         return float((white - black) / (abs(white - black) + 100))
 
-    def board(self, state: Position) -> str:
+    def board(self, state: ChessState) -> str:
         """White's pieces are capitals, and rank 8 is at the top."""
         return str(state.board)
 
@@ -129,16 +129,16 @@ def _fen(board: Any) -> str:
     return str(board.fen(shredder=board.chess960))
 
 
-def _position(board: Any) -> Position:
+def _position(board: Any) -> ChessState:
     pieces = board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings
     rights = board.turn, board.castling_rights, board.has_legal_en_passant() and board.ep_square
-    return Position((*pieces, *board.occupied_co, *rights, board.halfmove_clock), board)
+    return ChessState((*pieces, *board.occupied_co, *rights, board.halfmove_clock), board)
 
 
 def _bad_rank(fen: str | None) -> str:
     ranks = (fen or "").strip().partition(" ")[0].split("/")
     for rank, text in zip(range(8, 0, -1), ranks, strict=False):
-        squares = sum(int(mark) if mark in "12345678" else 1 for mark in text)
+        squares = sum(int(letter) if letter in "12345678" else 1 for letter in text)
         if squares != 8 or set(text.lower()) - set("pnbrqk12345678"):
             return f" at rank {rank}, {brief(text)}"
     return ""

@@ -14,7 +14,7 @@ from gametree.checks import BuiltIn
 from gametree.errors import GametreeError, brief
 from gametree.games.protocol import MAX, MIN
 
-Board = tuple[int, int, bool]
+ConnectFourState = tuple[int, int, bool]
 
 COLUMNS, ROWS = range(1, 8), range(6)
 DIRECTIONS = (1, 7, 6, 8)
@@ -39,21 +39,21 @@ class ConnectFour(BuiltIn):
         if not isinstance(moves, str):
             raise GametreeError(f'Give the moves as text, such as "4453", not as {brief(moves)}.')
         self.moves = "".join(moves.replace(",", " ").split())
-        self.initial: Board = (0, 0, False)
-        for index, mark in enumerate(self.moves):
+        self.initial: ConnectFourState = (0, 0, False)
+        for index, digit in enumerate(self.moves):
             try:
-                self.initial = self.result(self.initial, int(mark) if mark in "1234567" else mark)
+                self.initial = self.result(self.initial, int(digit) if digit in "1234567" else digit)
             except GametreeError as error:
-                place = f"Move {index + 1}, {self.moves[:index]}[{mark}], cannot be played."
-                raise GametreeError(f"{place} {error}") from None
+                where = f"Move {index + 1}, {self.moves[:index]}[{digit}], cannot be played."
+                raise GametreeError(f"{where} {error}") from None
 
-    def to_move(self, state: Board) -> str:
+    def to_move(self, state: ConnectFourState) -> str:
         return MIN if state[1].bit_count() & 1 else MAX
 
-    def actions(self, state: Board) -> Sequence[int]:
+    def actions(self, state: ConnectFourState) -> Sequence[int]:
         return () if state[2] else OPEN_COLUMNS[state[1] & TOP_ROW]
 
-    def result(self, state: Board, action: int | str) -> Board:
+    def result(self, state: ConnectFourState, action: int | str) -> ConnectFourState:
         theirs, taken, won = state
         if won or action not in OPEN_COLUMNS[taken & TOP_ROW]:
             choices = f"Choose from the open columns, {list(self.actions(state))}."
@@ -71,29 +71,29 @@ class ConnectFour(BuiltIn):
         )
         return mine, taken, lines > 0
 
-    def is_terminal(self, state: Board) -> bool:
+    def is_terminal(self, state: ConnectFourState) -> bool:
         return state[2] or state[1] == FULL
 
-    def utility(self, state: Board) -> int:
+    def utility(self, state: ConnectFourState) -> int:
         return 0 if not state[2] else 1 if state[1].bit_count() & 1 else -1
 
-    def evaluate(self, state: Board) -> float:
+    def evaluate(self, state: ConnectFourState) -> float:
         """X's prospects less O's, squeezed between -1 and 1 so that a win outranks them."""
         xs, os = _stones(state)
         lead = _prospects(xs, os) - _prospects(os, xs)
         return lead / (abs(lead) + 20)
 
-    def board(self, state: Board) -> str:
+    def board(self, state: ConnectFourState) -> str:
         xs, os = _stones(state)
         rows = ([BOTTOM[column] << row for column in COLUMNS] for row in reversed(ROWS))
-        marks = (["X" if xs & cell else "O" if os & cell else "." for cell in row] for row in rows)
-        return "\n".join(map("".join, marks))
+        symbols = (["X" if xs & cell else "O" if os & cell else "." for cell in row] for row in rows)
+        return "\n".join(map("".join, symbols))
 
     def __repr__(self) -> str:
         return f"ConnectFour({self.moves!r})"
 
 
-def _stones(state: Board) -> tuple[int, int]:
+def _stones(state: ConnectFourState) -> tuple[int, int]:
     last, taken, _ = state
     return (last, taken ^ last) if taken.bit_count() & 1 else (taken ^ last, last)
 

@@ -27,9 +27,9 @@ from gametree.games.protocol import (
 MOST_ENTRIES = 300_000
 MOST_PLIES = 300
 
-# (value, haste), compared in that order. Haste is minus the length of a game that MAX wins, and
-# plus the length of one that MIN wins, so that each side hurries a win and puts off a loss.
-Score = tuple[float, float]
+# (value, win distance), compared in that order. The win distance is minus the length of a game that
+# MAX wins, and plus the length of one that MIN wins, so each side hurries a win and delays a loss.
+RankedValue = tuple[float, float]
 WORST, BEST = (-inf, -inf), (inf, inf)
 
 
@@ -44,12 +44,12 @@ class Verdict(Decision):
         return f"Decision(value={self.value}, move={self.move!r}, {search})"
 
 
-class Entry(NamedTuple):
+class TableEntry(NamedTuple):
     """What a search of `depth` plies found. After a cut that is only a bound."""
 
     depth: int
-    low: Score
-    high: Score
+    low: RankedValue
+    high: RankedValue
     move: Move
     proven: bool  # no estimate went into it
 
@@ -93,11 +93,11 @@ class Search:
     def __init__(self, game: Any, estimate: Evaluation, deadline: float, limited: bool) -> None:
         self.game, self.estimate, self.deadline = game, estimate, deadline
         self.limited = limited  # if so, it may not use what it proved by looking past the limit
-        self.table: dict[State, Entry] = {}
+        self.table: dict[State, TableEntry] = {}
 
     def score(
-        self, state: State, depth: int, ply: int, alpha: Score, beta: Score
-    ) -> tuple[Score, bool]:
+        self, state: State, depth: int, ply: int, alpha: RankedValue, beta: RankedValue
+    ) -> tuple[RankedValue, bool]:
         """Fail-soft alpha-beta. Also says whether the score is proven, and rests on no estimate."""
         game = self.game
         if monotonic() > self.deadline:
@@ -119,25 +119,38 @@ class Search:
             best, proven = self._average(state, depth, ply)
             low = high = best
         else:
-            best, proven, a, b = WORST if player == MAX else BEST, True, alpha, beta
-            for move, child in self._ordered(state, player, depth, known):
-                score, sure = self.score(child, depth - 1, ply + 1, a, b)
-                if player == MAX and score > best:
-                    best, choice, a = score, move, max(a, score)
-                elif player != MAX and score < best:
-                    best, choice, b = score, move, min(b, score)
-                if a >= b:
-                    proven = sure  # this one move is all that the bound rests on
-                    break
-                proven = proven and sure
+            children = self._ordered(state, player, depth, known)
+            best, choice, proven = self._choose(children, player, depth, ply, alpha, beta)
             low, high = WORST if best <= alpha else best, BEST if best >= beta else best
 
         if len(self.table) >= MOST_ENTRIES:  # keep the newer half
             self.table = dict(islice(self.table.items(), MOST_ENTRIES // 2, None))
-        self.table[state] = Entry(depth, _delayed(low, -ply), _delayed(high, -ply), choice, proven)
+        self.table[state] = TableEntry(depth, _delayed(low, -ply), _delayed(high, -ply), choice, proven)
         return best, proven
 
-    def _average(self, state: State, depth: int, ply: int) -> tuple[Score, bool]:
+    def _choose(
+        self,
+        children: Iterator[tuple[Move, State]],
+        player: str,
+        depth: int,
+        ply: int,
+        alpha: RankedValue,
+        beta: RankedValue,
+    ) -> tuple[RankedValue, Move, bool]:
+        """Return the player's best score, the move that gives it, and whether it is proven."""
+        best, choice, proven = WORST if player == MAX else BEST, None, True
+        for move, child in children:
+            score, sure = self.score(child, depth - 1, ply + 1, alpha, beta)
+            if player == MAX and score > best:
+                best, choice, alpha = score, move, max(alpha, score)
+            elif player != MAX and score < best:
+                best, choice, beta = score, move, min(beta, score)
+            if alpha >= beta:
+                return best, choice, sure  # this one move is all that the bound rests on
+            proven = proven and sure
+        return best, choice, proven
+
+    def _average(self, state: State, depth: int, ply: int) -> tuple[RankedValue, bool]:
         """One outcome says nothing about the average, so each gets a fresh window."""
         game = self.game
         outcomes = game.actions(state)
@@ -148,7 +161,7 @@ class Search:
         return (mean, 0), all(sure for _, sure in found)
 
     def _ordered(
-        self, state: State, player: str, depth: int, known: Entry | None
+        self, state: State, player: str, depth: int, known: TableEntry | None
     ) -> Iterator[tuple[Move, State]]:
         """The move that was best last time, then the others by how good they look."""
         game = self.game
@@ -169,16 +182,12 @@ class Search:
         return game.utility(child) if game.is_terminal(child) else self.estimate(child)
 
 
-def _delayed(score: Score, plies: int) -> Score:
+def _delayed(score: RankedValue, plies: int) -> RankedValue:
     """The table counts a game's length from the state, since that may recur at another ply."""
     value, win_distance = score
-    return (
-        (value, win_distance + plies)
-        if win_distance > 0
-        else (value, win_distance - plies)
-        if win_distance
-        else score
-    )
+    if not win_distance:
+        return score
+    return value, win_distance + (plies if win_distance > 0 else -plies)
 
 
 def _verdict(value: float, move: Move, depth: int, exact: bool) -> Verdict:

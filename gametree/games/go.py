@@ -16,7 +16,7 @@ PASS = "pass"
 Points = int
 
 
-class Position(NamedTuple):
+class GoState(NamedTuple):
     black: Points = 0
     white: Points = 0
     ko: Points = 0  # where the player to move may not take back at once
@@ -38,7 +38,7 @@ class Go(BuiltIn):
         if not (is_number(komi) and abs(komi) < float("inf")):
             raise GametreeError(f"komi={brief(komi)} will not do. Give a number, such as 0.5.")
         self.size, self.komi = size, komi
-        self.initial = Position()
+        self.initial = GoState()
         self._row, self._most_moves = size + 1, 2 * size * size
         self._points = {
             f"{COLUMNS[column]}{row + 1}": 1 << row * self._row + column
@@ -48,19 +48,19 @@ class Go(BuiltIn):
         self._whole = sum(self._points.values())
         self._names_by_row = [_subsets(COLUMNS[:size], row + 1) for row in range(size)]
 
-    def to_move(self, state: Position) -> str:
+    def to_move(self, state: GoState) -> str:
         return MIN if state.played & 1 else MAX
 
-    def actions(self, state: Position) -> Sequence[str]:
+    def actions(self, state: GoState) -> Sequence[str]:
         """The legal points, row by row from a1, and then "pass"."""
         return () if self.is_terminal(state) else [*self._names(self._legal(state)), PASS]
 
-    def result(self, state: Position, action: str) -> Position:
+    def result(self, state: GoState, action: str) -> GoState:
         black, white, ko, passes, played = state
         if self.is_terminal(state):
             raise _illegal(action, "The game is already over.")
         if action == PASS:
-            return Position(black, white, 0, passes + 1, played + 1)
+            return GoState(black, white, 0, passes + 1, played + 1)
         stone = self._point(action)
         if stone & (black | white):
             raise _illegal(action, "That point is occupied.")
@@ -72,17 +72,17 @@ class Go(BuiltIn):
             raise _illegal(action, "It is suicide: it captures nothing, and leaves no liberty.")
         ko = captured if captured.bit_count() == 1 and not self._beside(stone) & ~theirs else 0
         black, white = (theirs ^ captured, mine) if played & 1 else (mine, theirs ^ captured)
-        return Position(black, white, ko, 0, played + 1)
+        return GoState(black, white, ko, 0, played + 1)
 
-    def is_terminal(self, state: Position) -> bool:
+    def is_terminal(self, state: GoState) -> bool:
         return state.passes == 2 or state.played == self._most_moves
 
-    def utility(self, state: Position) -> int:
+    def utility(self, state: GoState) -> int:
         black, white = self.areas(state)
         lead = black - white - self.komi
         return 1 if lead > 0 else -1 if lead < 0 else 0
 
-    def areas(self, state: Position) -> tuple[int, int]:
+    def areas(self, state: GoState) -> tuple[int, int]:
         """Black's points and White's, before komi: stones, and empty points that only they reach.
 
         No stone is taken off as dead. It counts until it is captured.
@@ -91,7 +91,7 @@ class Go(BuiltIn):
         black, white = self._spread(state.black, empty), self._spread(state.white, empty)
         return (black & ~white).bit_count(), (white & ~black).bit_count()
 
-    def eyes(self, state: Position) -> list[str]:
+    def eyes(self, state: GoState) -> list[str]:
         """The empty points that the mover surrounds, and where the opponent's stone is suicide."""
         mine, theirs = (state.white, state.black) if state.played & 1 else state[:2]
         eyes = self._whole & ~(mine | theirs | self._beside(self._whole ^ mine))
@@ -100,15 +100,15 @@ class Go(BuiltIn):
                 eyes ^= point
         return self._names(eyes) if eyes else []
 
-    def evaluate(self, state: Position) -> float:
+    def evaluate(self, state: GoState) -> float:
         """Black's stones less White's, as a share of the board. Some point is always empty."""
         return (state.black.bit_count() - state.white.bit_count()) / self.size**2
 
-    def board(self, state: Position) -> str:
+    def board(self, state: GoState) -> str:
         """X is Black and O is White. a1 is at the bottom left."""
         points, size = self._points.values(), self.size
-        marks = ["X" if state.black & p else "O" if state.white & p else "." for p in points]
-        return "\n".join("".join(marks[row * size :][:size]) for row in reversed(range(size)))
+        symbols = ["X" if state.black & p else "O" if state.white & p else "." for p in points]
+        return "\n".join("".join(symbols[row * size :][:size]) for row in reversed(range(size)))
 
     def __repr__(self) -> str:
         return f"Go({self.size}, komi={self.komi})"
@@ -126,7 +126,7 @@ class Go(BuiltIn):
             points >>= self._row
         return names
 
-    def _legal(self, state: Position) -> Points:
+    def _legal(self, state: GoState) -> Points:
         black, white, ko, _, played = state
         mine, theirs = (white, black) if played & 1 else (black, white)
         empty = self._whole ^ black ^ white

@@ -10,7 +10,7 @@ from gametree.checks import BuiltIn
 from gametree.errors import GametreeError, brief, require_choice, require_whole
 from gametree.games.protocol import MAX, opponent
 
-Board = tuple[tuple[int, ...], str]
+KalahState = tuple[tuple[int, ...], str]
 
 MOST_PITS, MOST_SEEDS = 10, 20
 
@@ -33,17 +33,17 @@ class Kalah(BuiltIn):
                 f"Use at most {MOST_PITS} pits a side and {MOST_SEEDS} seeds a pit."
             )
         self.pits, self.seeds, self.empty_capture = pits, seeds, empty_capture
-        self.initial: Board = (((seeds,) * pits + (0,)) * 2, MAX)
+        self.initial: KalahState = (((seeds,) * pits + (0,)) * 2, MAX)
 
-    def to_move(self, state: Board) -> str:
+    def to_move(self, state: KalahState) -> str:
         return state[1]
 
-    def actions(self, state: Board) -> Sequence[int]:
+    def actions(self, state: KalahState) -> Sequence[int]:
         hollows, player = state
         row = hollows[: self.pits] if player == MAX else hollows[self.pits + 1 : -1]
         return [pit for pit, seeds in enumerate(row, 1) if seeds]
 
-    def result(self, state: Board, action: int) -> Board:
+    def result(self, state: KalahState, action: int) -> KalahState:
         hollows, player, pits = list(state[0]), state[1], self.pits
         first = 0 if player == MAX else pits + 1
         if action not in range(1, pits + 1) or not hollows[first + action - 1]:
@@ -66,17 +66,17 @@ class Kalah(BuiltIn):
             hollows = [*empty, sum(hollows[: pits + 1]), *empty, sum(hollows[pits + 1 :])]
         return tuple(hollows), player if at == store else opponent(player)
 
-    def is_terminal(self, state: Board) -> bool:
+    def is_terminal(self, state: KalahState) -> bool:
         return not any(state[0][: self.pits])
 
-    def utility(self, state: Board) -> int:
+    def utility(self, state: KalahState) -> int:
         return state[0][self.pits] - state[0][-1]
 
-    def evaluate(self, state: Board) -> int:
+    def evaluate(self, state: KalahState) -> int:
         """MAX's margin in the stores so far."""
         return state[0][self.pits] - state[0][-1]
 
-    def board(self, state: Board) -> str:
+    def board(self, state: KalahState) -> str:
         """MAX's pits are the bottom row and its store is on the right. Seeds go anticlockwise."""
         hollows, pits = state[0], self.pits
         top, bottom = hollows[-2:pits:-1], hollows[:pits]

@@ -11,7 +11,7 @@ from gametree.checks import BuiltIn
 from gametree.errors import GametreeError, brief
 from gametree.games.protocol import MAX, MIN
 
-Board = tuple[int, int, tuple[int, ...], str]
+TicTacToeState = tuple[int, int, tuple[int, ...], str]
 
 CELLS = range(9)
 FULL = 0b111_111_111
@@ -35,13 +35,13 @@ class TicTacToe(BuiltIn):
     def __init__(self, board: str = ".........") -> None:
         self.initial = _read_board(board)
 
-    def to_move(self, state: Board) -> str:
+    def to_move(self, state: TicTacToeState) -> str:
         return state[3]
 
-    def actions(self, state: Board) -> Sequence[int]:
+    def actions(self, state: TicTacToeState) -> Sequence[int]:
         return state[2]
 
-    def result(self, state: Board, action: int) -> Board:
+    def result(self, state: TicTacToeState, action: int) -> TicTacToeState:
         xs, os, moves, player = state
         if action not in moves and action not in FREE[xs + os]:
             raise GametreeError(
@@ -53,18 +53,18 @@ class TicTacToe(BuiltIn):
         os += BIT[action]
         return xs, os, () if HAS_LINE[os] or not moves else FREE[xs + os], MAX
 
-    def is_terminal(self, state: Board) -> bool:
+    def is_terminal(self, state: TicTacToeState) -> bool:
         return not state[2]
 
-    def utility(self, state: Board) -> int:
+    def utility(self, state: TicTacToeState) -> int:
         return HAS_LINE[state[0]] - HAS_LINE[state[1]]
 
-    def evaluate(self, state: Board) -> float:
+    def evaluate(self, state: TicTacToeState) -> float:
         """Lines still open to X less those open to O, in tenths so that a win outranks it."""
         xs, os, *_ = state
         return (LINES_AVOIDING[os] - LINES_AVOIDING[xs]) / 10
 
-    def board(self, state: Board) -> str:
+    def board(self, state: TicTacToeState) -> str:
         xs, os, *_ = state
         marks = "".join("X" if xs >> cell & 1 else "O" if os >> cell & 1 else "." for cell in CELLS)
         return "\n".join((marks[:3], marks[3:6], marks[6:]))
@@ -73,7 +73,7 @@ class TicTacToe(BuiltIn):
         return f"TicTacToe({''.join(self.board(self.initial).split())!r})"
 
 
-def _read_board(board: str) -> Board:
+def _read_board(board: str) -> TicTacToeState:
     marks = [mark for mark in str(board).upper() if not mark.isspace() and mark not in "/|"]
     if not isinstance(board, str) or len(marks) != 9 or set(marks) - set("XO."):
         raise GametreeError(

@@ -161,7 +161,7 @@ def _letters() -> Iterator[str]:
         yield from map("".join, product(ascii_uppercase, repeat=length))
 
 
-def _place(path: tuple[int, ...]) -> str:
+def _location(path: tuple[int, ...]) -> str:
     return "tree" + "".join(f"[{index}]" for index in path) if path else "the root"
 
 
@@ -180,7 +180,7 @@ def _measure(item: object, path: tuple[int, ...], sizes: dict[int, int | None]) 
     size = sizes[id(content)]
     if size is None:
         raise GametreeError(
-            f"The list at {_place(path)} contains itself, so the tree has no end. "
+            f"The list at {_location(path)} contains itself, so the tree has no end. "
             "Every branch must finish in a number."
         )
     if size > MOST_NODES:
@@ -202,17 +202,17 @@ def _grow(item: Any, turn: str, path: tuple[int, ...]) -> TreeNode:
     if not isinstance(content, list | tuple):
         if not is_number(content) or isinstance(content, bool):
             raise GametreeError(
-                f"The leaf at {_place(path)} is {brief(content)}. "
+                f"The leaf at {_location(path)} is {brief(content)}. "
                 "A leaf must be a number, written without quotes."
             )
         return TreeNode(player, (), content, name, name or "")
     if not content:
         raise GametreeError(
-            f"The list at {_place(path)} is empty. Give it a child, or put a number in its place."
+            f"The list at {_location(path)} is empty. Give it a child, or put a number in its place."
         )
     _require_shallow(path)
     if player == CHANCE:
-        require_distribution(chances, name or _place(path))
+        require_distribution(chances, name or _location(path))
     else:
         turn = opponent(player)  # a chance level uses up nobody's turn
     children = [_grow(child, turn, (*path, index)) for index, child in enumerate(content)]

@@ -36,7 +36,7 @@ class Grid(BuiltIn):
                 "no step crosses the shore. Choose two cells on land, or two in water."
             )
         # A last row and column of wall stop a step off any side, since index -1 finds them too.
-        self.open = [[mark == ground for mark in row + "#"] for row in [*rows, "#" * self.width]]
+        self.open = [[symbol == ground for symbol in row + "#"] for row in [*rows, "#" * self.width]]
 
     def actions(self, state: Cell) -> Sequence[Cell]:
         """Right, down, left and up, then the diagonals."""

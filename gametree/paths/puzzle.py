@@ -37,18 +37,18 @@ class SlidingPuzzle(BuiltIn):
                 f"cannot slide to the goal {self.goal}. Swap any two tiles, not the blank, or "
                 "give the goal that you meant as goal=."
             )
-        spots = [(place % side, place // side) for place in range(side * side)]
+        cells = [(cell % side, cell // side) for cell in range(side * side)]
         self.slides = [  # by where the blank is: where each action takes it
             {
-                action: spots.index((x + across, y + down))
+                action: cells.index((x + across, y + down))
                 for action, (across, down) in STEPS.items()
-                if (x + across, y + down) in spots
+                if (x + across, y + down) in cells
             }
-            for x, y in spots
+            for x, y in cells
         ]
-        homes = [spots[self.goal.index(tile)] for tile in range(1, len(spots))]
-        self.distances = [  # by place, then by tile
-            [0, *(abs(x - home_x) + abs(y - home_y) for home_x, home_y in homes)] for x, y in spots
+        homes = [cells[self.goal.index(tile)] for tile in range(1, len(cells))]
+        self.distances = [  # by cell, then by tile
+            [0, *(abs(x - home_x) + abs(y - home_y) for home_x, home_y in homes)] for x, y in cells
         ]
 
     def actions(self, state: Tiles) -> Sequence[str]:
@@ -60,8 +60,8 @@ class SlidingPuzzle(BuiltIn):
             raise GametreeError(
                 f"The blank cannot move {brief(action)}. Choose from {self.actions(state)}."
             )
-        tiles, place = list(state), self.slides[blank][action]
-        tiles[blank], tiles[place] = tiles[place], 0
+        tiles, cell = list(state), self.slides[blank][action]
+        tiles[blank], tiles[cell] = tiles[cell], 0
         return tuple(tiles)
 
     def action_cost(self, state: Tiles, action: str, next_state: Tiles) -> int:
@@ -93,10 +93,10 @@ def _read_tiles(role: str, given: Any) -> Tiles:
             f"The {role} {brief(given)} does not fill a square of side 2 to {LONGEST_SIDE}. Give "
             "the tiles row by row, with 0 for the blank, such as (1, 2, 0, 3, 4, 5, 6, 7, 8)."
         )
-    for place, tile in enumerate(tiles):
-        if tile not in range(len(tiles)) or tile in tiles[:place]:
-            row, column = divmod(place, isqrt(len(tiles)))
-            fault = "a second time" if tile in tiles[:place] else "but there is no such tile"
+    for cell, tile in enumerate(tiles):
+        if tile not in range(len(tiles)) or tile in tiles[:cell]:
+            row, column = divmod(cell, isqrt(len(tiles)))
+            fault = "a second time" if tile in tiles[:cell] else "but there is no such tile"
             missing = next(number for number in range(len(tiles)) if number not in tiles)
             raise GametreeError(
                 f"The {role} has {brief(tile)} at row {row + 1}, column {column + 1}, {fault}. "
