@@ -49,7 +49,7 @@ class Refused(PermissionError):
 
 
 @dataclass
-class Rules:
+class Permissions:
     """What confined code may do. Paths have their links resolved, and cover all that is below."""
 
     readable: frozenset[Path] | None = None  # None allows reading everything
@@ -58,7 +58,7 @@ class Rules:
     refused: list[str] = field(default_factory=list)  # such as "using the network"
 
     def check(self, event: str, arguments: tuple[Any, ...]) -> None:
-        """Raises Refused if the audit event breaks a rule."""
+        """Raise Refused if the audit event breaks a rule."""
         if event in FORBIDDEN:
             if not _is_harmless(event):
                 self.refuse(FORBIDDEN[event])
@@ -88,11 +88,13 @@ class Rules:
             self.refuse(f"{action} {os.fsdecode(name)}")
 
 
-_blocks: list[tuple[Rules, set[int | None]]] = []  # each with the threads that it leaves alone
+_blocks: list[
+    tuple[Permissions, set[int | None]]
+] = []  # each with the threads that it leaves alone
 
 
-def confine(rules: Rules) -> None:
-    """Applies the rules to every thread, until the process ends."""
+def confine(rules: Permissions) -> None:
+    """Apply the rules to every thread, until the process ends."""
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
         if event in WATCHED:
@@ -102,14 +104,14 @@ def confine(rules: Rules) -> None:
 
 
 @contextmanager
-def confined(rules: Rules | None = None) -> Iterator[Rules]:
-    """Applies the rules inside a `with` block. By default, they allow only reading.
+def confined(rules: Permissions | None = None) -> Iterator[Permissions]:
+    """Apply the rules inside a `with` block. By default, they allow only reading.
 
     Threads that were running already, such as a kernel's own, are left alone.
     """
     _add_block_hook()
     others = {thread.ident for thread in threading.enumerate()} - {threading.get_ident()}
-    _blocks.append((rules := rules or Rules(), others))
+    _blocks.append((rules := rules or Permissions(), others))
     try:
         yield rules
     finally:
@@ -128,7 +130,7 @@ def _add_block_hook() -> None:
 
 
 def _is_harmless(event: str) -> bool:
-    """Libraries load C code as they are imported, and asyncio on Windows connects to itself."""
+    """Return whether it is a library loading C code, or asyncio on Windows connecting to itself."""
     if event.startswith("ctypes"):
         return _is_importing()
     pair = getattr(sys.modules.get("socket"), "socketpair", None)
@@ -136,7 +138,7 @@ def _is_harmless(event: str) -> bool:
 
 
 def _is_importing() -> bool:
-    """Whether a module is being imported, and no notebook's code has been called since."""
+    """Return whether a module is being imported, and no notebook's code has been called since."""
     frame: FrameType | None = sys._getframe()
     while frame and frame.f_globals.get("__name__") != "__main__":
         if frame.f_code.co_filename.startswith("<frozen importlib"):

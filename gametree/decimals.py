@@ -35,7 +35,7 @@ class ExactFloat(float):
 
 
 def as_decimal(number: object) -> Decimal | None:
-    """The decimal that `number` was typed as, if it could have been."""
+    """Return the decimal that `number` was typed as, if it could have been."""
     if isinstance(number, int | ExactFloat):
         return Decimal(number if isinstance(number, int) else repr(number))
     return _typed(float(number)) if isinstance(number, float) else None
@@ -48,7 +48,7 @@ def _typed(number: float) -> Decimal | None:
 
 
 def exact(number: float) -> float:
-    """`number`, made to add up exactly if it has a few decimal places."""
+    """Return `number`, made to add up exactly if it has a few decimal places."""
     has_places = isinstance(number, float) and not number.is_integer()
     return ExactFloat(number) if has_places and as_decimal(number) else number
 
@@ -58,7 +58,7 @@ def plain(number: float) -> float:
 
 
 def average(values: Sequence[float], chances: Sequence[float]) -> float:
-    """Each value weighted by its chance. One that cannot happen is ignored, even if infinite."""
+    """Return the weighted mean. An outcome that cannot happen is ignored, even if infinite."""
     outcomes = [(chance, value) for chance, value in zip(chances, values, strict=True) if chance]
     # Only a Tree's `probability` asks for this. Which question a seed gives hangs on float sums.
     mean = _on_paper(outcomes) if ExactFloat in map(type, chances) else None
@@ -73,7 +73,7 @@ def average(values: Sequence[float], chances: Sequence[float]) -> float:
 
 
 def _on_paper(outcomes: list[tuple[float, float]]) -> float | None:
-    """The average with no error from rounding, if the numbers are all decimals."""
+    """Return the average with no error from rounding, if the numbers are all decimals."""
     mean = Decimal(0)
     for chance, value in outcomes:
         weight, worth = as_decimal(chance), as_decimal(value)

@@ -26,17 +26,17 @@ def warn(message: str, line: int = 1) -> None:
 
 
 def brief(value: object) -> str:
-    """A repr short enough for an error message."""
+    """Return a repr short enough for an error message."""
     return _BRIEF.repr(value)
 
 
 def is_number(value: Any) -> bool:
-    """True for any real number, infinite or not. NaN is the one that differs from itself."""
+    """Return whether it is a real number, infinite or not. Only NaN differs from itself."""
     return (type(value) in (int, float) or isinstance(value, Real)) and bool(value == value)
 
 
 def suggestion(word: object, known: Sequence[object]) -> str:
-    """' Did you mean ...?' when one of `known` is spelt nearly like `word`."""
+    """Return ' Did you mean ...?' when one of `known` is spelt nearly like `word`."""
     by_spelling = {str(name).casefold(): name for name in known}
     nearest = get_close_matches(str(word).casefold()[:100], by_spelling, n=1)
     return f" Did you mean {by_spelling[nearest[0]]!r}?" if nearest else ""

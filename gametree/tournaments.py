@@ -33,6 +33,11 @@ SECONDS, SECONDS_ONCE_LATE = 10, 1  # so that an endless loop is not waited for 
 WAITED = "waited for an item from a queue that is empty"
 
 
+OPENING_PLIES = range(2, 9)
+MOST_PLIES = 2000
+Z = 1.96  # for 95%
+
+
 class Forfeit(Exception):
     """Its message follows the player's name: "raised ValueError"."""
 
@@ -43,7 +48,7 @@ class LimitedPlayer:
         self.seconds = SECONDS if timed else inf
 
     def new_game(self) -> None:
-        """Nothing is carried over, but for the shorter time of a player that has been late."""
+        """Do nothing: only the shorter time of a player that was late is carried over."""
 
     def choose(self, state: State, moves: Sequence[Move]) -> int:
         """Return the index of the player's move, or raise Forfeit."""
@@ -89,15 +94,11 @@ def raised(error: BaseException) -> str:
     return f"raised {type(error).__name__}: {message}".removesuffix(": ")
 
 
-OPENING_PLIES = range(2, 9)
-MOST_PLIES = 2000
-
-
 class Contestant(Protocol):
     def new_game(self) -> None: ...
 
     def choose(self, state: State, moves: Sequence[Move]) -> int:
-        """The index of its move, unless it raises Forfeit."""
+        """Return the index of its move, unless it raises Forfeit."""
 
 
 class Fixture(NamedTuple):
@@ -133,7 +134,7 @@ class Referee:
         self.rules = checked_game(game)
 
     def fixtures(self, names: Sequence[str], games: int, seed: object) -> list[Fixture]:
-        """Each pair has its own openings, which do not depend on who else is playing."""
+        """Return the games to play. A pair's openings do not depend on who else is playing."""
         fixtures = []
         for pair in combinations(sorted(names), 2):
             dice = random.Random(repr((seed, pair)))
@@ -179,7 +180,7 @@ class Referee:
         return names[MAX if utility > 0 else MIN] if utility else None, ""
 
     def _openings(self, wanted: int, dice: random.Random) -> list[tuple[Move, ...]]:
-        """Short ways to different positions. A small game may have fewer than are wanted."""
+        """Return short ways to different positions. A small game may have too few."""
         found: dict[State, tuple[Move, ...]] = {}
         for plies in OPENING_PLIES:
             for _ in range(5 * wanted):
@@ -189,7 +190,7 @@ class Referee:
         return list(found.values())
 
     def _wander(self, plies: int, dice: random.Random) -> tuple[State, tuple[Move, ...]]:
-        """Random moves, stopping short of one that would end the game."""
+        """Return a state and the random moves to it, stopping short of the end of the game."""
         state, moves = self.start, list[Move]()
         while len(moves) < plies and not self.rules.is_terminal(state):
             move = self._random_move(state, dice)
@@ -208,22 +209,19 @@ class Referee:
 
 
 def _pick(options: Sequence[Move], dice: random.Random) -> Move:
-    """Of a generator's methods, only `random` is promised to stay the same in every Python."""
+    """Return one option at random. Only `random()` is the same in every Python."""
     return options[int(dice.random() * len(options))]
 
 
 @contextmanager
 def _seeded(seed: str) -> Iterator[None]:
-    """So that a player that uses the `random` module plays the same game again."""
+    """Seed the `random` module in a block, so that a player who uses it repeats its game."""
     before = random.getstate()
     random.seed(seed)
     try:
         yield
     finally:
         random.setstate(before)
-
-
-Z = 1.96  # for 95%
 
 
 class Score(NamedTuple):
@@ -246,8 +244,11 @@ class Score(NamedTuple):
 
 
 def score_of(name: str, games: Sequence[Played]) -> Score:
-    """Wilson's interval. A pair's games from one opening are not independent, so together they
-    are one trial. A trial may score between 0 and 1, which only makes the interval cautious."""
+    """Return a player's score, with Wilson's interval.
+
+    A pair's games from one opening are not independent, so together they are one trial. A trial may
+    score between 0 and 1, which only makes the interval cautious.
+    """
     points = sum(game.points(name) for game in games)
     sizes = Counter((frozenset((g.max, g.min)), repr(g.opening)) for g in games).values()
     trials = len(games) ** 2 / sum(size**2 for size in sizes)  # Kish's, as sizes may differ

@@ -18,7 +18,7 @@ import nbformat
 import psutil
 import pytest
 
-from gametree.confinement import Refused, Rules, confined
+from gametree.confinement import Permissions, Refused, confined
 from gametree.teaching.cli import main
 from gametree.teaching.grading import launcher, running, supervisor
 from gametree.teaching.grading.assignments import Assignment
@@ -154,7 +154,7 @@ def test_a_block_may_read_but_not_write_and_then_all_is_as_before(tmp_path):
 def test_a_block_leaves_other_threads_alone_and_can_allow_a_folder(tmp_path):
     with ThreadPoolExecutor(1) as other:
         other.submit(int).result()
-        with confined(Rules(writable=frozenset({tmp_path.resolve() / "mine"}))):
+        with confined(Permissions(writable=frozenset({tmp_path.resolve() / "mine"}))):
             (tmp_path / "mine").mkdir()
             other.submit((tmp_path / "theirs").mkdir).result()
     assert sorted(os.listdir(tmp_path)) == ["mine", "theirs"]

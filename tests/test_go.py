@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 import gametree as gt
-from gametree.games.go import Position
+from gametree.games.go import GoState
 from gametree.views.match import SensibleGo, go_move
 
 KO = ".XO./XO.O/.XO./...."
@@ -13,7 +13,7 @@ def position(rows, komi=0.5, **rest):
     rows = rows.split("/")
     bits = "".join("." + row[::-1] for row in rows)
     black, white = (int("".join(str(int(c == mark)) for c in bits), 2) for mark in "XO")
-    game, state = gt.Go(len(rows), komi=komi), Position(black, white, **rest)
+    game, state = gt.Go(len(rows), komi=komi), GoState(black, white, **rest)
     assert game.board(state).split() == rows
     return game, state
 

@@ -85,7 +85,7 @@ class Chess(BuiltIn):
         return 0 if not state.board.is_checkmate() else -1 if state.board.turn else 1
 
     def evaluate(self, state: ChessState) -> float:
-        """White's lead in pawns, squeezed between -1 and 1 so that a mate outranks it.
+        """Return White's lead in pawns, squeezed between -1 and 1 so that a mate outranks it.
 
         Pieces count 1, 3, 3, 5 and 9. A pawn, knight or bishop near the centre adds a tenth.
         """
@@ -100,7 +100,7 @@ class Chess(BuiltIn):
         return float((white - black) / (abs(white - black) + 100))
 
     def board(self, state: ChessState) -> str:
-        """White's pieces are capitals, and rank 8 is at the top."""
+        """Return the board as text. White's pieces are capitals, and rank 8 is at the top."""
         return str(state.board)
 
     def __repr__(self) -> str:
@@ -108,7 +108,7 @@ class Chess(BuiltIn):
 
 
 def _settle_castling(board: Any, field: list[str]) -> None:
-    """Rights that only Chess960 allows make it that game. Those that none allows are dropped."""
+    """Make the game Chess960 if its castling rights need that, and drop impossible rights."""
     claimed, usual = board.castling_rights, board.clean_castling_rights()
     board.chess960 = True
     rights = board.clean_castling_rights()

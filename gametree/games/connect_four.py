@@ -42,7 +42,9 @@ class ConnectFour(BuiltIn):
         self.initial: ConnectFourState = (0, 0, False)
         for index, digit in enumerate(self.moves):
             try:
-                self.initial = self.result(self.initial, int(digit) if digit in "1234567" else digit)
+                self.initial = self.result(
+                    self.initial, int(digit) if digit in "1234567" else digit
+                )
             except GametreeError as error:
                 where = f"Move {index + 1}, {self.moves[:index]}[{digit}], cannot be played."
                 raise GametreeError(f"{where} {error}") from None
@@ -78,7 +80,7 @@ class ConnectFour(BuiltIn):
         return 0 if not state[2] else 1 if state[1].bit_count() & 1 else -1
 
     def evaluate(self, state: ConnectFourState) -> float:
-        """X's prospects less O's, squeezed between -1 and 1 so that a win outranks them."""
+        """Return X's prospects less O's, squeezed between -1 and 1 so that a win outranks them."""
         xs, os = _stones(state)
         lead = _prospects(xs, os) - _prospects(os, xs)
         return lead / (abs(lead) + 20)
@@ -86,7 +88,9 @@ class ConnectFour(BuiltIn):
     def board(self, state: ConnectFourState) -> str:
         xs, os = _stones(state)
         rows = ([BOTTOM[column] << row for column in COLUMNS] for row in reversed(ROWS))
-        symbols = (["X" if xs & cell else "O" if os & cell else "." for cell in row] for row in rows)
+        symbols = (
+            ["X" if xs & cell else "O" if os & cell else "." for cell in row] for row in rows
+        )
         return "\n".join(map("".join, symbols))
 
     def __repr__(self) -> str:
@@ -99,7 +103,7 @@ def _stones(state: ConnectFourState) -> tuple[int, int]:
 
 
 def _prospects(mine: int, theirs: int) -> int:
-    """Of the lines that I could still complete, 1 for each with two stones and 4 with three.
+    """Return 1 for each line that I could still complete with two stones, and 4 with three.
 
     Each stone in the centre column adds 2.
     """

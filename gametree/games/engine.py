@@ -65,10 +65,11 @@ class TimeUp(Exception):
 def best_move(
     game: Game, state: State = None, *, seconds: float | None = 1.0, depth: int | None = None
 ) -> Verdict:
-    """Search deeper and deeper, until `seconds` or `depth` runs out or the result is proven.
+    """Return the value and move that ever deeper searches find.
 
-    It takes the quickest win and the slowest loss. With `seconds=None` it is deterministic. If
-    the game has no `evaluate`, an unfinished position counts as 0.
+    It stops when `seconds` or `depth` runs out, or the result is proven. It takes the quickest win
+    and the slowest loss. With `seconds=None` it is deterministic. If the game has no `evaluate`, an
+    unfinished position counts as 0.
     """
     root = game.initial if state is None else state
     if game.is_terminal(root):
@@ -98,7 +99,7 @@ class Search:
     def score(
         self, state: State, depth: int, ply: int, alpha: RankedValue, beta: RankedValue
     ) -> tuple[RankedValue, bool]:
-        """Fail-soft alpha-beta. Also says whether the score is proven, and rests on no estimate."""
+        """Return the fail-soft alpha-beta score, and whether it rests on no estimate."""
         game = self.game
         if monotonic() > self.deadline:
             raise TimeUp
@@ -125,7 +126,9 @@ class Search:
 
         if len(self.table) >= MOST_ENTRIES:  # keep the newer half
             self.table = dict(islice(self.table.items(), MOST_ENTRIES // 2, None))
-        self.table[state] = TableEntry(depth, _delayed(low, -ply), _delayed(high, -ply), choice, proven)
+        self.table[state] = TableEntry(
+            depth, _delayed(low, -ply), _delayed(high, -ply), choice, proven
+        )
         return best, proven
 
     def _choose(
@@ -151,7 +154,7 @@ class Search:
         return best, choice, proven
 
     def _average(self, state: State, depth: int, ply: int) -> tuple[RankedValue, bool]:
-        """One outcome says nothing about the average, so each gets a fresh window."""
+        """Return a chance node's score, and whether it is proven. Each outcome has a new window."""
         game = self.game
         outcomes = game.actions(state)
         children = (game.result(state, outcome) for outcome in outcomes)
@@ -163,7 +166,7 @@ class Search:
     def _ordered(
         self, state: State, player: str, depth: int, known: TableEntry | None
     ) -> Iterator[tuple[Move, State]]:
-        """The move that was best last time, then the others by how good they look."""
+        """Yield each move and its child: the best of last time, then the rest by estimate."""
         game = self.game
         moves: Sequence[Move] = game.actions(state)
         if known:
@@ -183,7 +186,10 @@ class Search:
 
 
 def _delayed(score: RankedValue, plies: int) -> RankedValue:
-    """The table counts a game's length from the state, since that may recur at another ply."""
+    """Return the score of a game that is `plies` longer.
+
+    The table counts a game's length from the state, since that may recur at another ply.
+    """
     value, win_distance = score
     if not win_distance:
         return score

@@ -52,7 +52,7 @@ class Go(BuiltIn):
         return MIN if state.played & 1 else MAX
 
     def actions(self, state: GoState) -> Sequence[str]:
-        """The legal points, row by row from a1, and then "pass"."""
+        """Return the legal points, row by row from a1, and then "pass"."""
         return () if self.is_terminal(state) else [*self._names(self._legal(state)), PASS]
 
     def result(self, state: GoState, action: str) -> GoState:
@@ -83,16 +83,17 @@ class Go(BuiltIn):
         return 1 if lead > 0 else -1 if lead < 0 else 0
 
     def areas(self, state: GoState) -> tuple[int, int]:
-        """Black's points and White's, before komi: stones, and empty points that only they reach.
+        """Return Black's points and White's, before komi.
 
-        No stone is taken off as dead. It counts until it is captured.
+        These are a side's stones, and the empty points that only they reach. No stone is taken off
+        as dead. It counts until it is captured.
         """
         empty = self._whole ^ state.black ^ state.white
         black, white = self._spread(state.black, empty), self._spread(state.white, empty)
         return (black & ~white).bit_count(), (white & ~black).bit_count()
 
     def eyes(self, state: GoState) -> list[str]:
-        """The empty points that the mover surrounds, and where the opponent's stone is suicide."""
+        """Return the empty points that the mover surrounds, where the opponent cannot play."""
         mine, theirs = (state.white, state.black) if state.played & 1 else state[:2]
         eyes = self._whole & ~(mine | theirs | self._beside(self._whole ^ mine))
         for point in _each(eyes):
@@ -101,11 +102,11 @@ class Go(BuiltIn):
         return self._names(eyes) if eyes else []
 
     def evaluate(self, state: GoState) -> float:
-        """Black's stones less White's, as a share of the board. Some point is always empty."""
+        """Return Black's stones less White's, as a share of the board, which is never full."""
         return (state.black.bit_count() - state.white.bit_count()) / self.size**2
 
     def board(self, state: GoState) -> str:
-        """X is Black and O is White. a1 is at the bottom left."""
+        """Return the board as text. X is Black, O is White, and a1 is at the bottom left."""
         points, size = self._points.values(), self.size
         symbols = ["X" if state.black & p else "O" if state.white & p else "." for p in points]
         return "\n".join("".join(symbols[row * size :][:size]) for row in reversed(range(size)))
@@ -144,7 +145,7 @@ class Go(BuiltIn):
         return captured
 
     def _smothered(self, stone: Points, friends: Points, enemies: Points) -> Points:
-        """The stone's group if that has no liberty, and otherwise nothing."""
+        """Return the stone's group if that has no liberty, and otherwise nothing."""
         empty, row, group = self._whole ^ friends ^ enemies, self._row, stone
         while True:
             near = group | group << 1 | group >> 1 | group << row | group >> row
@@ -171,7 +172,7 @@ def _each(points: Points) -> Iterator[Points]:
 
 
 def _subsets(columns: str, row: int) -> list[tuple[str, ...]]:
-    """The names of each set of points in a row, at the index that has those bits."""
+    """Return the names of each set of points in a row, at the index that has those bits."""
     subsets: list[tuple[str, ...]] = [()]
     for column in columns:
         subsets += [(*names, f"{column}{row}") for names in subsets]

@@ -73,11 +73,11 @@ class Kalah(BuiltIn):
         return state[0][self.pits] - state[0][-1]
 
     def evaluate(self, state: KalahState) -> int:
-        """MAX's margin in the stores so far."""
+        """Return MAX's margin in the stores so far."""
         return state[0][self.pits] - state[0][-1]
 
     def board(self, state: KalahState) -> str:
-        """MAX's pits are the bottom row and its store is on the right. Seeds go anticlockwise."""
+        """Return the board as text. MAX has the bottom row, and the store on the right."""
         hollows, pits = state[0], self.pits
         top, bottom = hollows[-2:pits:-1], hollows[:pits]
         rows = ["   " + "".join(f"{seeds:3}" for seeds in row) + "   " for row in (top, bottom)]

@@ -33,6 +33,7 @@ class MonteCarloNode:
     parent: "MonteCarloNode | None" = None
     move: Move = None  # that led here
     player: str = ""  # who is to move, unless the game is over
+    moves: Sequence[Move] = ()  # as the game lists them
     untried: list[Move] = field(default_factory=list)
     chances: Sequence[float] = ()  # of each outcome, where chance is to move
     children: list["MonteCarloNode"] = field(default_factory=list)
@@ -45,9 +46,9 @@ class MonteCarloNode:
     ) -> "MonteCarloNode":
         if game.is_terminal(state):
             return cls(state, parent, move)
-        player, moves = game.to_move(state), list(game.actions(state))
+        player, moves = game.to_move(state), game.actions(state)
         chances = _chances(game, state, moves) if player == CHANCE else ()
-        return cls(state, parent, move, player, moves, chances)
+        return cls(state, parent, move, player, moves, list(moves), chances)
 
     @property
     def mean(self) -> float:

@@ -14,7 +14,7 @@ Item = TypeVar("Item")
 
 
 def random_tree(branching: int, depth: int, *, seed: int | str, order: str = "random") -> Tree:
-    """A tree with `branching` moves at every node, whose leaves are 1, 2, 3... in some order.
+    """Return a tree with `branching` moves at every node, and leaves 1, 2, 3... in some order.
 
     With `order="best"` alpha-beta reads the fewest leaves possible; with `"worst"`, every one.
     """
@@ -36,7 +36,7 @@ def random_tree(branching: int, depth: int, *, seed: int | str, order: str = "ra
 
 
 def shuffled(items: Iterable[Item], dice: Random) -> list[Item]:
-    """Of Random's methods, only random() is promised to stay the same in every Python."""
+    """Return the items in a random order. Only `random()` is the same in every Python."""
     return sorted(items, key=lambda _: dice.random())
 
 
@@ -47,7 +47,7 @@ def _split(values: list[Any], branching: int, depth: int) -> Any:
 
 
 def _best(node: Any, maximising: bool) -> tuple[int, Any]:
-    """A node's value, and the node with each player's best move put first."""
+    """Return a node's value, and the node with each player's best move put first."""
     if not isinstance(node, list):
         return node, node
     children = [_best(child, not maximising) for child in node]

@@ -60,7 +60,7 @@ class TicTacToe(BuiltIn):
         return HAS_LINE[state[0]] - HAS_LINE[state[1]]
 
     def evaluate(self, state: TicTacToeState) -> float:
-        """Lines still open to X less those open to O, in tenths so that a win outranks it."""
+        """Return the lines open to X less those open to O, in tenths so that a win outranks it."""
         xs, os, *_ = state
         return (LINES_AVOIDING[os] - LINES_AVOIDING[xs]) / 10
 

@@ -12,6 +12,12 @@ from gametree.decimals import exact
 from gametree.errors import GametreeError, brief, is_number, require_choice
 from gametree.games.protocol import CHANCE, MAX, opponent, require_distribution
 
+MOST_LEVELS = 200
+MOST_NODES = 2_500_000
+PLAIN_NAME = re.compile(
+    r"(?!(max|min|avg|average|chance|inf|infinity|root|o)$)[a-z]\w*", re.I | re.A
+)
+
 
 @dataclass(slots=True, eq=False)
 class TreeNode:
@@ -35,7 +41,7 @@ class TreeNode:
 
 
 def inner_nodes(root: TreeNode) -> list[TreeNode]:
-    """The root and each other node that has children, level by level."""
+    """Return the root and each other node that has children, level by level."""
     inner = [root]
     for node in inner:  # grows as it goes
         inner.extend(child for child in node.children if child.children)
@@ -43,16 +49,12 @@ def inner_nodes(root: TreeNode) -> list[TreeNode]:
 
 
 def preorder(root: TreeNode) -> Iterator[TreeNode]:
-    """Each node before its children, and those from left to right."""
+    """Yield each node before its children, and those from left to right."""
     stack = [root]
     while stack:
         node = stack.pop()
         yield node
         stack.extend(reversed(node.children))
-
-
-MOST_LEVELS = 200
-MOST_NODES = 2_500_000
 
 
 @dataclass(frozen=True)
@@ -145,7 +147,7 @@ def leaves(tree: Tree) -> list[TreeNode]:
 
 
 def summary(tree: Tree) -> str:
-    """What a reader checks against the source: "4 leaves, depth 2, MAX at the root"."""
+    """Return the tree's size in words: "4 leaves, depth 2, MAX at the root"."""
     size, depth, level = len(leaves(tree)), 0, [tree.initial]
     while level := [child for node in level for child in node.children]:
         depth += 1
@@ -219,12 +221,8 @@ def _grow(item: Any, turn: str, path: tuple[int, ...]) -> TreeNode:
     return TreeNode(player, tuple(children), None, name, "", chances)
 
 
-PLAIN_NAME = re.compile(
-    r"(?!(max|min|avg|average|chance|inf|infinity|root|o)$)[a-z]\w*", re.I | re.A
-)
-
-
 def written(root: TreeNode) -> str:
+    """Return the plainest text that `read_tree` reads back with nothing lost."""
     nodes = list(preorder(root))
     if any(node.name for node in nodes):
         return (

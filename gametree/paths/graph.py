@@ -1,4 +1,4 @@
-"""A problem given as an explicit graph, as in a textbook figure."""
+"""A problem given as an explicit graph, as in a textbook figure, and the map of Romania."""
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
@@ -15,6 +15,14 @@ from gametree.errors import (
     suggestion,
 )
 from gametree.paths.protocol import State, require_cost, require_estimate
+
+PLAIN_NAME = re.compile(r"[^\W\d_]\w{0,40}( [^\W\d_]\w{0,40}){0,3}")
+READER_WORDS = re.compile(
+    r"\b(from|source|src|origin|start|initial|parent|goals?|heuristics?|inf\w*|cost|and|or|to|directed|one.way"
+    r"|edges?|roads|arcs|costs|nodes|states|vertices|vertex\w?|weight|undirected"
+    r"|question|exercise|fig\w*|problem|homework|exam\w*|table|graph|sheet|u|(node|city|state)\w?)\b",
+    re.I,
+)
 
 
 class Graph(BuiltIn):
@@ -142,21 +150,12 @@ def _checked(edges: Any) -> Iterator[Sequence[Any]]:
         yield edge
 
 
-PLAIN_NAME = re.compile(r"[^\W\d_]\w{0,40}( [^\W\d_]\w{0,40}){0,3}")
-READER_WORDS = re.compile(
-    r"\b(from|source|src|origin|start|initial|parent|goals?|heuristics?|inf\w*|cost|and|or|to|directed|one.way"
-    r"|edges?|roads|arcs|costs|nodes|states|vertices|vertex\w?|weight|undirected"
-    r"|question|exercise|fig\w*|problem|homework|exam\w*|table|graph|sheet|u|(node|city|state)\w?)\b",
-    re.I,
-)
-
-
 def goal_names(graph: Graph) -> str:
     return " or ".join(sorted(map(str, graph.goals)))
 
 
 def summary(graph: Graph) -> str:
-    """What a reader checks against the source: "7 states, 9 two-way edges, from S to G"."""
+    """Return the graph's size in words: "7 states, 9 two-way edges, from S to G"."""
     ways = sum(len(onward) for onward in graph.successors.values())
     loops = sum(state in onward for state, onward in graph.successors.items())
     edges, kind = (ways, "one-way") if graph.directed else ((ways + loops) // 2, "two-way")
@@ -168,6 +167,7 @@ def summary(graph: Graph) -> str:
 
 
 def written(graph: Graph) -> str:
+    """Return the graph as text that `read_graph` reads back."""
     edges = {}
     for a, b, _ in graph.edges:
         if graph.directed or (b, a) not in edges:
@@ -252,7 +252,7 @@ CITIES = {
 
 
 def romania(start: str = "Arad") -> Graph:
-    """Drive from `start` to Bucharest. The heuristic is the straight-line distance."""
+    """Return the problem of driving to Bucharest. The heuristic is the straight-line distance."""
     straight_line = {city: km for city, (km, _) in CITIES.items()}
     graph = Graph(ROADS, start=start, goal="Bucharest", heuristic=straight_line)
     graph.positions = {city: position for city, (_, position) in CITIES.items()}

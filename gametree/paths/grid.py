@@ -36,10 +36,12 @@ class Grid(BuiltIn):
                 "no step crosses the shore. Choose two cells on land, or two in water."
             )
         # A last row and column of wall stop a step off any side, since index -1 finds them too.
-        self.open = [[symbol == ground for symbol in row + "#"] for row in [*rows, "#" * self.width]]
+        self.open = [
+            [symbol == ground for symbol in row + "#"] for row in [*rows, "#" * self.width]
+        ]
 
     def actions(self, state: Cell) -> Sequence[Cell]:
-        """Right, down, left and up, then the diagonals."""
+        """Return the open cells to the right, below, to the left and above, then the diagonals."""
         x, y = state
         above, row, below = self.open[y - 1], self.open[y], self.open[y + 1]
         cells = []
@@ -69,7 +71,7 @@ class Grid(BuiltIn):
         return state == self.goal
 
     def heuristic(self, state: Cell) -> float:
-        """The distance to the goal if there were no walls: Manhattan, or octile."""
+        """Return the distance to the goal if there were no walls: Manhattan, or octile."""
         (x, y), (goal_x, goal_y) = state, self.goal
         across, down = abs(x - goal_x), abs(y - goal_y)
         if self.diagonal:

@@ -46,7 +46,7 @@ class HeuristicReport:
 
     @property
     def consistent(self) -> bool:
-        """With every edge in order, an overestimate can only mean that h is above 0 at a goal."""
+        """Return whether no edge is inconsistent, and h is 0 at each goal."""
         return self.inconsistency is None and self.admissible
 
     def __repr__(self) -> str:
@@ -86,7 +86,7 @@ class Backwards:
 
 
 def check_heuristic(problem: Problem, h: Heuristic | None = None) -> HeuristicReport:
-    """Whether `h` is admissible and consistent on every state that can be reached.
+    """Return whether `h` is admissible and consistent on every state that can be reached.
 
     For a Graph that is every state. Without `h`, it checks the problem's own heuristic.
     """

@@ -71,7 +71,7 @@ class SlidingPuzzle(BuiltIn):
         return state == self.goal
 
     def heuristic(self, state: Tiles) -> int:
-        """Manhattan distance: how far each tile is from home, in all. The blank is no tile."""
+        """Return the sum of the tiles' Manhattan distances from home. The blank is no tile."""
         return sum(map(getitem, self.distances, state))
 
     def board(self, state: Tiles) -> str:
@@ -106,6 +106,6 @@ def _read_tiles(role: str, given: Any) -> Tiles:
 
 
 def _parity(tiles: Tiles, side: int) -> int:
-    """No slide changes this: each is one swap, and moves the blank one step."""
+    """Return 0 or 1. No slide changes it: each is one swap, and moves the blank one step."""
     inversions = sum(a > b for a, b in combinations(tiles, 2))
     return (inversions + sum(divmod(tiles.index(0), side))) % 2

@@ -11,14 +11,14 @@ Algorithm = Callable[..., Any]
 
 
 def underlying(algorithm: Algorithm) -> Any:
-    """The function inside any partial or decorator."""
+    """Return the function inside any partial or decorator."""
     while isinstance(algorithm, partial):
         algorithm = algorithm.func
     return inspect.unwrap(algorithm)
 
 
 def globals_of(algorithm: Algorithm) -> dict[str, Any] | None:
-    """Of a function, a method or an object that can be called."""
+    """Return the globals of a function, a method or an object that can be called."""
     function = underlying(algorithm)
     function = function if hasattr(function, "__globals__") else function.__call__
     return getattr(function, "__globals__", None)
@@ -36,7 +36,7 @@ def name_of(algorithm: Algorithm) -> str:
 
 
 def signature_of(algorithm: Algorithm) -> inspect.Signature:
-    """A decorator may change how a function is called, so its own signature comes first."""
+    """Return the signature. A decorator may change how to call it, so the decorator's wins."""
     try:
         return inspect.signature(algorithm, follow_wrapped=False)
     except ValueError:  # functools.cache has none

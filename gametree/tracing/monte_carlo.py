@@ -1,13 +1,13 @@
 """Tells a Monte Carlo tree search, a step to each phase. It is our own, so nothing judges it.
 
-The run's nodes hold only their final counts. So the tree is grown again here, from what each
-phase returned.
+The run's nodes hold only their final counts. So their visits and totals are counted again here,
+from what each phase was given and what it returned.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from inspect import unwrap
+from itertools import pairwise
 from math import log, sqrt
-from typing import NamedTuple
 
 from gametree.games.monte_carlo import MonteCarloNode, Scale, mcts
 from gametree.games.protocol import CHANCE, Decision
@@ -20,17 +20,12 @@ from gametree.tracing.value_text import number, odds, preview
 from gametree.tracing.wording import plural, shortened
 
 SEARCH = unwrap(mcts)
-PHASES = ("select", "expand", "simulate", "back_up")
 # A long search is run to its end, but only its beginning is kept.
 SAMPLING_LIMITS = Limits(lines=80_000, seconds=20, game_calls=400_000, kept=20_000)
-
-
-class Iteration(NamedTuple):
-    select: Call
-    expand: Call
-    simulate: Call
-    back_up: Call
-    moves: int  # that the play-out was seen to make
+MOST_SHOWN = 100  # iterations
+LEGEND = "Under a node: wins/visits, then its UCB score."
+DRAWS = "A draw is half a win."
+SCALED = "A result counts as part of a win, from 0 for their worst so far to 1 for their best."
 
 
 def is_monte_carlo(algorithm: Algorithm) -> bool:
@@ -43,69 +38,55 @@ def mcts_calls_in(run: Run) -> list[Call]:
     return [call for call in dict.fromkeys(callers) if call and call.code is SEARCH.__code__]
 
 
-def iterations_of(search: Call, run: Run) -> list[Iteration]:
-    """Those that were recorded to their end."""
-    phases = [c for c in run.calls if c.caller is search and c.code.co_name in PHASES and c.returns]
-    asked = (t.at for t in run.game_calls if t.name == "result" and t.at <= run.last_line)
-    moves = Counter(run.lines[at].call for at in asked)
-    fours = zip(*(phases[offset::4] for offset in range(4)), strict=False)
-    return [Iteration(a, b, c, d, moves[c]) for a, b, c, d in fours]
-
-
-MOST_SHOWN = 100  # iterations
-LEGEND = "Under a node: wins/visits, then its UCB score."
-DRAWS = "A draw is half a win."
-SCALED = "A result counts as part of a win, from 0 for their worst so far to 1 for their best."
-
-
 class MonteCarloNarrator(Narrator):
     def __init__(self, run: Run) -> None:
         super().__init__(run, None)
         self.search, *self.later_searches = mcts_calls_in(run)
         _, _, self.budget, self.exploration, _ = self.search.arguments.values()
-        self.iterations = iterations_of(self.search, run)[:MOST_SHOWN]
         self.scale, self.iteration = Scale(), 0
-        self.places: list[PictureNode] = []
-        self.nodes: list[
-            MonteCarloNode
-        ] = []  # as they are at this step, by the index of their place
-        self.indexes: dict[MonteCarloNode, int] = {}  # of both those and the run's own
-        self.marks: dict[int | Edge, NodeStyle] = {}
-        self.first_select = next(call for call in run.calls if call.caller is self.search)
-        self._add(self.first_select.arguments["node"])
+        self.visits: Counter[MonteCarloNode] = Counter()  # as they are at this step
+        self.totals: defaultdict[MonteCarloNode, float] = defaultdict(int)
+        self.indexes: dict[MonteCarloNode, int] = {}  # into `nodes`, of those added so far
+        self.nodes: list[PictureNode] = []
+        self.styles: dict[int | Edge, NodeStyle] = {}
 
     def story(self) -> Story:
-        self._show(0)
+        phases = [call for call in self.run.calls if call.caller is self.search]
+        root = phases[0].arguments["node"]
+        self._add(root)
+        self._show(root)
         opening = "The tree starts as the root. A node will count the wins of whoever chooses it."
-        self.say(opening, self.first_select.start - 1, 0)
-        for iteration in self.iterations:
+        self.say(opening, phases[0].start - 1, 0)
+        results = (call.at for call in self.run.game_calls if call.name == "result")
+        moves_made = Counter(self.run.lines[at].call for at in results if at <= self.run.last_line)
+        finished = [phase for phase in phases if phase.returns][: 4 * MOST_SHOWN]
+        for first in range(0, len(finished) - 3, 4):
+            select, expand, simulate, back_up = finished[first : first + 4]
             self.iteration += 1
-            self._select(iteration.select)
-            self._expand(iteration.expand)
-            self._simulate(iteration)
-            self._back_up(iteration)
-        self._finish()
-        self._order_children()
+            self._select(select)
+            self._expand(expand)
+            self._simulate(simulate, expand.returned, moves_made[simulate])
+            self._back_up(back_up)
+        self._finish(root)
         self.steps[0].sentence += " " + (DRAWS if self.scale.win_or_lose else SCALED)
-        return Story(self.places, self.steps, legend=LEGEND, kind="monte_carlo")
+        return Story(self.nodes, self.steps, legend=LEGEND, kind="monte_carlo")
 
     def counts(self) -> str:
         size = plural(len(self.nodes), "node")
         return f"iteration {self.iteration} of {self.budget:,}, {size} in the tree"
 
     def _select(self, call: Call) -> None:
-        leaf = self._now(call.returned)
-        path = list(leaf.path_to_root())[::-1]
-        choices = [self._choice(node, child) for node, child in zip(path, path[1:], strict=False)]
-        place = "That node" if choices else "The root"
+        leaf = call.returned
+        choices = [self._choice(*edge) for edge in pairwise([*leaf.path_to_root()][::-1])]
+        which = "That node" if choices else "The root"
         reason = "has a move that is not in the tree" if leaf.player else "ends the game"
-        self._tell(" ".join(["Select.", *choices, f"{place} {reason}, so stop there."]), call, leaf)
+        self._tell(" ".join(["Select.", *choices, f"{which} {reason}, so stop there."]), call, leaf)
 
     def _choice(self, node: MonteCarloNode, child: MonteCarloNode) -> str:
         if node.player == CHANCE:
             return f"Chance draws {self._name(child)}."
-        score, rate = self._score(node, child), self.scale.win_rate(child.mean, node.player)
-        rivals = [self._score(node, other) for other in node.children if other is not child]
+        score, rate = self._ucb(node, child), self._win_rate(node, child)
+        rivals = [self._ucb(node, other) for other in node.children if other is not child]
         rank = "joint highest" if score in rivals else "highest"
         return (
             f"{node.player} takes {self._name(child)}, with the {rank} UCB: "
@@ -123,30 +104,29 @@ class MonteCarloNarrator(Narrator):
         else:
             self._add(child)
             sentence = f"Add one of {leaf.player}'s untried moves: {self._name(child)}."
-        self._tell(f"Expand. {sentence}", call, self._now(child))
+        self._tell(f"Expand. {sentence}", call, child)
 
-    def _simulate(self, iteration: Iteration) -> None:
-        node, utility = self._now(iteration.expand.returned), number(iteration.simulate.returned)
-        after = f" after {plural(iteration.moves, 'move')}" if iteration.moves else ""
+    def _simulate(self, call: Call, node: MonteCarloNode, moves: int) -> None:
+        utility = number(call.returned)
+        after = f" after {plural(moves, 'move')}" if moves else ""
         how = f"Random play ends the game{after}" if node.player else "The game is already over"
         sentence = f"Simulate. {how}, with a utility of {utility} for MAX."
-        self._tell(sentence, iteration.simulate, node, f"↓ {utility}")
+        self._tell(sentence, call, node, f"↓ {utility}")
 
-    def _back_up(self, iteration: Iteration) -> None:
-        leaf, utility = iteration.back_up.arguments.values()
-        node = self._now(leaf)
+    def _back_up(self, call: Call) -> None:
+        leaf, utility = call.arguments.values()
         self.scale.include(utility)
-        for counted in node.path_to_root():
-            counted.visits += 1
-            counted.total += utility
+        for node in leaf.path_to_root():
+            self.visits[node] += 1
+            self.totals[node] += utility
         result = f"counts the result, {number(utility)}"
         if self.scale.win_or_lose:
             winner = "MAX" if utility > 0 else "MIN"
             result = f"those that {winner} chose gain a win" if utility else "half a win"
         sentence = f"Back up. Each node on the path gains a visit, and {result}."
-        self._tell(sentence, iteration.back_up, node)
+        self._tell(sentence, call, leaf)
 
-    def _finish(self) -> None:
+    def _finish(self, root: MonteCarloNode) -> None:
         self._show(None)
         decision, unseen = self.search.returned, self.budget - self.iteration
         if unseen:
@@ -155,7 +135,7 @@ class MonteCarloNarrator(Narrator):
                 "whole search, ask for fewer, as with iterations=20."
             )
         elif self.search.returns:
-            sentence = self._decided(decision)
+            sentence = self._decided(root, decision)
         else:
             sentence = "The record ends here."
         if self.later_searches:
@@ -167,8 +147,8 @@ class MonteCarloNarrator(Narrator):
         else:
             self.say(sentence, self.now if unseen else self.run.last_line, 0)
 
-    def _decided(self, decision: Decision) -> str:
-        root, value = self.nodes[0], f"{float(decision.value):.3g}".replace("-", "−")
+    def _decided(self, root: MonteCarloNode, decision: Decision) -> str:
+        value = f"{float(decision.value):.3g}".replace("-", "−")
         if root.player == CHANCE:
             return f"Chance moves first, so there is no move to choose. The mean utility: {value}."
         best = max((c for c in root.children if c.move is decision.move), key=lambda c: c.visits)
@@ -178,79 +158,64 @@ class MonteCarloNarrator(Narrator):
         return f"Choose {self._name(best)}. {why}. Its mean utility for MAX is {value}."
 
     def _tell(self, sentence: str, phase: Call, node: MonteCarloNode, result: str = "") -> None:
-        """The step stands at the line that called the phase, just after it has returned."""
-        self._show(self.indexes[node], result)
+        """Add a step, at the line that called the phase, just after the phase has returned."""
+        self._show(node, result)
         self.say(sentence, (phase.end or 0) + 1, self.indexes[node])
 
-    def _show(self, current: int | None, result: str = "") -> None:
-        """Change the marks that differ from the last step's."""
-        path = set() if current is None else set(self.nodes[current].path_to_root())
-        marks: dict[int | Edge, NodeStyle] = {}
-        for index, node in enumerate(self.nodes):
+    def _show(self, current: MonteCarloNode | None, result: str = "") -> None:
+        """Change the styles that differ from the last step's."""
+        path = set(current.path_to_root()) if current else set()
+        styles: dict[int | Edge, NodeStyle] = {}
+        for node, index in self.indexes.items():
             status = "open" if node in path else "plain"
             if node.parent:
-                marks[self.indexes[node.parent], index] = NodeStyle(status)
-            rows = [*self._figures(node), result if index == current else ""]
-            marks[index] = NodeStyle("current" if index == current else status, "\n".join(rows))
-        self.changes |= {key: mark for key, mark in marks.items() if self.marks.get(key) != mark}
-        self.marks = marks
+                styles[self.indexes[node.parent], index] = NodeStyle(status)
+            rows = [*self._figures(node), result if node is current else ""]
+            styles[index] = NodeStyle("current" if node is current else status, "\n".join(rows))
+        self.changes |= {key: new for key, new in styles.items() if self.styles.get(key) != new}
+        self.styles = styles
 
     def _figures(self, node: MonteCarloNode) -> tuple[str, str]:
-        parent = node.parent
+        parent, visits = node.parent, self.visits[node]
         if not parent or parent.player == CHANCE:
-            return plural(node.visits, "visit"), ""
-        if not node.visits:
+            return plural(visits, "visit"), ""
+        if not visits:
             return "0/0", ""
-        wins = abs(node.visits * self.scale.win_rate(node.mean, parent.player))  # never −0
-        return f"{round(float(wins), 1):g}/{node.visits}", f"{self._score(parent, node):.2f}"
+        wins = abs(visits * self._win_rate(parent, node))  # never −0
+        return f"{round(float(wins), 1):g}/{visits}", f"{self._ucb(parent, node):.2f}"
 
-    def _score(self, parent: MonteCarloNode, child: MonteCarloNode) -> float:
-        bonus: float = self.exploration * sqrt(log(parent.visits) / child.visits)
-        return self.scale.win_rate(child.mean, parent.player) + bonus
+    def _win_rate(self, parent: MonteCarloNode, child: MonteCarloNode) -> float:
+        return self.scale.win_rate(self.totals[child] / self.visits[child], parent.player)
 
-    def _now(self, node: MonteCarloNode) -> MonteCarloNode:
-        return self.nodes[self.indexes[node]]
+    def _ucb(self, parent: MonteCarloNode, child: MonteCarloNode) -> float:
+        bonus: float = self.exploration * sqrt(log(self.visits[parent]) / self.visits[child])
+        return self._win_rate(parent, child) + bonus
 
     def _name(self, node: MonteCarloNode) -> str:
-        place = self.places[self.indexes[node]]
         if isinstance(node.state, TreeNode):
-            return place.label or f"the leaf {place.leaf}"
+            return node.state.label or f"the leaf {number(node.state.value)}"
         return shortened(str(node.move), 30)
 
-    def _add(self, original: MonteCarloNode) -> None:
-        parent, index = original.parent, len(self.nodes)
-        node = MonteCarloNode(
-            original.state, parent and self._now(parent), original.move, original.player
-        )
-        place = PictureNode(
+    def _add(self, node: MonteCarloNode) -> None:
+        parent, self.indexes[node] = node.parent, len(self.nodes)
+        drawn = PictureNode(
             self.indexes[parent] if parent else None, node.state, player=node.player
         )
+        self.nodes.append(drawn)
         if isinstance(node.state, TreeNode):
-            place.label = node.state.label
-            place.leaf = None if node.player else number(node.state.value)
+            drawn.label = node.state.label
+            drawn.leaf = None if node.player else number(node.state.value)
         elif parent:
-            place.move = shortened(str(node.move), 14)
-        if parent and parent.player == CHANCE:
-            chance = odds(parent.chances[parent.children.index(original)])
-            place.move = f"{place.move} ({chance})" if place.move else chance
-        if node.parent:
-            node.parent.children.append(node)
-            self.places[self.indexes[node.parent]].children.append(index)
-        self.indexes[original] = self.indexes[node] = index
-        self.nodes.append(node)
-        self.places.append(place)
-
-    def _order_children(self) -> None:
-        """From left to right as the game lists its moves, whichever was tried first."""
-        states = {id(node.state) for node in self.nodes}
-        asked = (t for t in self.run.game_calls if t.name == "actions" and id(t.state) in states)
-        listed = {id(touch.state): touch.answer for touch in asked}
-        for place in self.places:
-            moves = listed.get(id(place.state), ())
-            ranks = {
-                c: moves.index(m) for c in place.children if (m := self.nodes[c].move) in moves
-            }
-            place.children.sort(key=lambda child: ranks.get(child, 0))
+            drawn.move = shortened(str(node.move), 14)
+        if not parent:
+            return
+        if parent.player == CHANCE:
+            chance = odds(parent.chances[parent.children.index(node)])
+            drawn.move = f"{drawn.move} ({chance})" if drawn.move else chance
+        # From left to right as the game lists its moves, whichever was tried first.
+        added = (child for child in parent.children if child in self.indexes)
+        in_order = sorted(added, key=lambda child: parent.moves.index(child.move))
+        self.nodes[self.indexes[parent]].children = [self.indexes[child] for child in in_order]
 
 
 def _answer(result: object) -> str:

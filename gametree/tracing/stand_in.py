@@ -1,4 +1,4 @@
-"""A stand-in for a game or problem, through which every question to it can be seen."""
+"""Calls a search on a proxy for its game or problem, so that its work can be seen and counted."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -12,11 +12,13 @@ from gametree.games.protocol import starting_state
 from gametree.paths.protocol import as_function, require_problem
 from gametree.tracing.functions import Algorithm, name_of, signature_of, underlying
 
+COUNTED = ("result", "utility", "evaluate", "actions")
+
 
 def call_on_stand_in(
     algorithm: Algorithm, subject: Any, options: dict[str, Any], wrap: Wrap, *more: Any
 ) -> "partial[Any]":
-    """The call of `algorithm` on `subject`, ready to run, with `wrap` on every question."""
+    """Return the call of `algorithm`, ready to run, with `wrap` on the subject's methods."""
     require_function("The algorithm", algorithm)
     if isinstance(algorithm, partial):  # it may hold an h= or evaluate= that needs watching too
         options = algorithm.keywords | options
@@ -54,7 +56,7 @@ def is_game(subject: object) -> bool:
 
 
 def other_shape(function: Algorithm, for_a_game: bool) -> str:
-    """What to do with a function that does not take a game and a state, or a problem."""
+    """Return advice for a function that does not take a game and a state, or a problem."""
     name, parameters = name_of(underlying(function)), ", ".join(signature_of(function).parameters)
     name = "your_function" if name == "lambda" else name
     if for_a_game:
@@ -71,9 +73,6 @@ def other_shape(function: Algorithm, for_a_game: bool) -> str:
     )
 
 
-COUNTED = ("result", "utility", "evaluate", "actions")
-
-
 @dataclass(frozen=True)
 class Counts:
     result: Any
@@ -88,7 +87,7 @@ class Counts:
 
 
 def count(algorithm: Algorithm, subject: Any, **options: Any) -> Counts:
-    """Run `algorithm` on a game or problem. Gives `.result`, `.nodes`, `.leaves`, `.expanded`."""
+    """Return the `.result` of a search, and its counts of `.nodes`, `.leaves` and `.expanded`."""
     calls: Counter[str] = Counter()
 
     def counted(name: str, method: Callable[..., Any]) -> Callable[..., Any]:

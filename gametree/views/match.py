@@ -8,7 +8,7 @@ from typing import Any
 
 from gametree.checks import BuiltIn
 from gametree.games.engine import Verdict, best_move
-from gametree.games.go import PASS, Go, Position
+from gametree.games.go import PASS, Go, GoState
 from gametree.games.monte_carlo import mcts
 from gametree.games.protocol import (
     CHANCE,
@@ -124,7 +124,7 @@ class SensibleGo(BuiltIn):
         self.to_move, self.result = game.to_move, game.result
         self.is_terminal, self.utility = game.is_terminal, game.utility
 
-    def actions(self, state: Position) -> Sequence[str]:
+    def actions(self, state: GoState) -> Sequence[str]:
         if state.passes and self.for_mover(state, self.utility(state)) > 0:
             return [PASS]
         points = list(self.game.actions(state))
@@ -134,11 +134,11 @@ class SensibleGo(BuiltIn):
         may_pass = not points or (len(points) <= STANDOFF and not state.passes)
         return [*points, PASS] if may_pass else points
 
-    def for_mover(self, state: Position, value: float) -> float:
+    def for_mover(self, state: GoState, value: float) -> float:
         return value if self.to_move(state) == MAX else -value
 
 
-def go_move(game: Go, state: Position, seconds: float, random: Random) -> str:
+def go_move(game: Go, state: GoState, seconds: float, random: Random) -> str:
     """With no time to think, any sensible move."""
     sensible = SensibleGo(game)
     moves = sensible.actions(state)
@@ -148,7 +148,7 @@ def go_move(game: Go, state: Position, seconds: float, random: Random) -> str:
     return PASS if state.passes and sensible.for_mover(state, value) < HOPELESS else str(move)
 
 
-def _search_for(seconds: float, game: SensibleGo, state: Position, seed: int) -> Decision:
+def _search_for(seconds: float, game: SensibleGo, state: GoState, seed: int) -> Decision:
     """Short searches measure how many iterations this machine can fit into the time left."""
     start, done = monotonic(), 0
     while (spent := monotonic() - start) < seconds / 10:

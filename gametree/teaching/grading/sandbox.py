@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from zipfile import is_zipfile
 
-from gametree.confinement import Rules, confine
+from gametree.confinement import Permissions, confine
 
 MOST_BYTES = 2_000_000_000
 PACKAGE = Path(__file__).resolve().parents[2]
@@ -32,14 +32,14 @@ def landlock_version() -> int:
     return 0
 
 
-def enter_sandbox(scratch: Path, private: list[Path], landlock: bool) -> Rules:
+def enter_sandbox(scratch: Path, private: list[Path], landlock: bool) -> Permissions:
     """Confine this process for good. `private` stays unreadable, even inside a library."""
     os.chdir(scratch)
     os.environ.clear()
     os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], str(scratch)))
     tempfile.tempdir, sys.dont_write_bytecode = str(scratch), True
     readable, listable = _allowed(private, scratch)
-    rules = Rules(readable | {scratch}, frozenset({scratch}), listable)
+    rules = Permissions(readable | {scratch}, frozenset({scratch}), listable)
     sys.path.append(str(scratch))  # for a module among the assignment's data files
     if sys.platform != "win32":
         import _posixsubprocess  # multiprocessing calls this, and it raises no audit event
