@@ -96,6 +96,8 @@ def with_validators(subject: Any, validators: Mapping[str, Method]) -> Any:
 
     def wrap(name: str, method: Method) -> Method:
         def validated(*arguments: Any, **keywords: Any) -> Any:
+            if len(arguments) == 1 and not keywords:  # the usual call, which is quicker so
+                return validate(subject, method(arguments[0]), arguments[0])
             return validate(subject, method(*arguments, **keywords), *arguments, *keywords.values())
 
         if name not in validators:

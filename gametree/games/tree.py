@@ -210,7 +210,8 @@ def _grow(item: Any, turn: str, path: tuple[int, ...]) -> TreeNode:
         return TreeNode(player, (), content, name, name or "")
     if not content:
         raise GametreeError(
-            f"The list at {_location(path)} is empty. Give it a child, or put a number in its place."
+            f"The list at {_location(path)} is empty. "
+            "Give it a child, or put a number in its place."
         )
     _require_shallow(path)
     if player == CHANCE:
