@@ -11,7 +11,6 @@ from gametree.teaching.cli import main
 from gametree.teaching.exams.classic import PARTS
 from gametree.teaching.exams.pages import Exam
 from gametree.teaching.exams.plan import Planned
-from gametree.tutor.by_hand.questions import LEVELS
 
 LESSON = Path(__file__).parents[1] / "notebooks" / "09-exam-practice.ipynb"
 
@@ -42,7 +41,7 @@ def test_the_default_is_the_classic_question_on_a_pinned_tree(tmp_path):
 def test_a_later_question_of_a_later_variant_is_pinned(tmp_path):
     assert exam(tmp_path, "--question", "Alpha-Beta", "--question", "A*:2") == 0
     key = files(tmp_path)["keys/key-002.html"]
-    assert all(t in key for t in ("Order: S, E, A, C, D.", "S → E → D → G", "Total: 20 marks"))
+    assert all(t in key for t in ("expanded: S, E, A, C, D.", "S → E → D → G", "Total: 20 marks"))
 
 
 def test_the_classic_question_is_in_the_lessons_words():
@@ -58,7 +57,7 @@ def test_the_classic_question_is_in_the_lessons_words():
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", [1, 2, 3])
 def test_the_scheme_agrees_with_the_marker(kind, level):
     question = gt.question(kind, "scheme", level=level)
     key, [(marks, _, how)] = question.key, question.scheme

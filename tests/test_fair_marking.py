@@ -15,7 +15,7 @@ from gametree.decimals import average
 from gametree.games.tree import Spec
 from gametree.tracing.paths.steered_search import SteeredSearch
 from gametree.tutor.by_hand.questions import QUESTION_KINDS, RULES
-from gametree.tutor.by_hand.tree_answers import leaves_under
+from gametree.tutor.by_hand.tree_marking import leaves_under
 
 SEEDS = range(int(os.environ.get("MARKING_SEEDS", 9)))
 JUNK = ["what", [[]], {"a": 1}, 1e9, ["Z", 99], "<=", True, float("nan"), "A", 3, ["A"]]
@@ -68,17 +68,16 @@ def wrong_entry(q, part, dice):
         return dice.sample(states, dice.randint(1, len(states)))
     if part == "cost":
         return dice.randint(1, 30)
-    form = q.marker.form
     if part == "move":
-        return form.names[dice.choice(q.marker.tree.initial.children)]
+        return q.names[dice.choice(q.root.children)]
     if part == "pruned":
-        flipped = {leaf for leaf in form.leaves if dice.random() < 0.2}
-        return [form.names[x] for x in form.leaves if (x in flipped) != (x in q.marker.pruned)]
-    return dice.choice(["", "", "<=", ">="]) + str(dice.choice(form.leaves).value)
+        flipped = {leaf for leaf in q.leaves if dice.random() < 0.2}
+        return [q.names[x] for x in q.leaves if (x in flipped) != (x in q.pruned)]
+    return dice.choice(["", "", "<=", ">="]) + str(dice.choice(q.leaves).value)
 
 
 def parts(q):
-    return q.marker.form.parts if q.kind in TREE_KINDS else list(q.key)
+    return [part.name for part in q.parts]
 
 
 def spoilt(q, dice):
@@ -89,12 +88,12 @@ def spoilt(q, dice):
 
 def last_to_first(q, node):
     below = [name for child in node.children[::-1] for name in last_to_first(q, child)]
-    return [q.marker.form.names[node], *below] if node.children else []
+    return [q.names[node], *below] if node.children else []
 
 
 def worked(q, misvalued=None, value=None, miscut=None):
     """A tree worked faithfully, but for one wrong value or one wrong decision about a cut."""
-    names, answer, pruned = q.marker.form.names, {}, []
+    names, answer, pruned = q.names, {}, []
 
     def search(node, alpha, beta):
         if not node.children:
@@ -105,19 +104,19 @@ def worked(q, misvalued=None, value=None, miscut=None):
             if values and q.kind == "alphabeta":
                 best = pick(values)
                 narrow = (max(alpha, best), beta) if pick is max else (alpha, min(beta, best))
-                shut = narrow[0] > narrow[1] or q.prune_on_equal and narrow[0] == narrow[1]
+                shut = narrow[0] > narrow[1] or q.on_equal and narrow[0] == narrow[1]
                 if shut != (node is miscut):
                     pruned.extend(x for c in node.children[len(values) :] for x in leaves_under(c))
                     break
                 window = window if shut else narrow
             values.append(search(child, *window))
         result = average(values, node.chances) if node.chances else pick(values)
-        if node is q.marker.tree.initial and not node.chances:
+        if node is q.root and not node.chances:
             answer["move"] = names[node.children[values.index(result)]]
         answer[names[node]] = value if node is misvalued else result
         return answer[names[node]]
 
-    search(q.marker.tree.initial, -inf, inf)
+    search(q.root, -inf, inf)
     return answer | ({"pruned": [names[x] for x in pruned]} if "pruned" in q.key else {})
 
 
@@ -139,7 +138,7 @@ def test_writing_never_scores_below_a_blank(kind):
 def test_putting_an_entry_right_never_costs_once_the_later_ones_are_right(kind):
     for q, dice in cases(kind):
         parts = [part for part in ("cost", "route", "order", "move") if part in q.key]
-        parts += last_to_first(q, q.marker.tree.initial) if kind in TREE_KINDS else []
+        parts += last_to_first(q, q.root) if kind in TREE_KINDS else []
         for _ in range(3):
             answer = spoilt(q, dice)
             if "pruned" in q.key:  # values and cuts build on each other
@@ -151,6 +150,7 @@ def test_putting_an_entry_right_never_costs_once_the_later_ones_are_right(kind):
             assert scores == sorted(scores) and scores[-1] == 10, (q, scores)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", QUESTION_KINDS)
 def test_guesses_average_half_at_most_and_one_slip_keeps_three_quarters(kind):
     levels = [sweep(kind, level, range(2 * level, 2 * level + 2)) for level in (1, 2, 3)]
@@ -200,9 +200,9 @@ def test_a_longer_right_start_never_costs(kind):
 @pytest.mark.parametrize("kind", TREE_KINDS)
 def test_one_wrong_value_is_one_slip_however_far_it_is_carried(kind):
     for q, dice in cases(kind):
-        asked = [node for node in q.marker.right.values if node.children]
+        asked = [node for node in q.search.values if node.children]
         for node in asked:
-            value = dice.choice(q.marker.form.leaves).value + dice.choice([0, 0, 7, -7])
+            value = dice.choice(q.leaves).value + dice.choice([0, 0, 7, -7])
             answer = worked(q, node, value)
             marking = q.mark(answer)
             assert len(marking.slips) <= 1, (q, answer)
@@ -211,7 +211,7 @@ def test_one_wrong_value_is_one_slip_however_far_it_is_carried(kind):
 
 def test_one_wrong_or_missed_cut_is_one_slip():
     for q, _ in cases("alphabeta"):
-        for node in q.marker.form.inner:
+        for node in q.inner:
             answer = worked(q, miscut=node)
             marking = q.mark(answer)
             assert [slip.part for slip in marking.slips] in ([], ["pruned"]), (q, answer)
@@ -241,7 +241,7 @@ def test_one_slip_in_the_order_keeps_three_quarters(kind):
 def test_pruning_everything_earns_little():
     for seed in SEEDS:
         q = gt.question("alphabeta", seed, level=seed % 3 + 1)
-        first, *others = (leaf.value for leaf in q.marker.form.leaves)
+        first, *others = (leaf.value for leaf in q.leaves)
         assert q.mark({"pruned": ["A"]}).score == 0
         assert q.mark(q.key | {"pruned": ["A"]}).score <= 5
         lazy = dict.fromkeys(q.key, first) | {"pruned": others, "move": "B"}
@@ -250,8 +250,8 @@ def test_pruning_everything_earns_little():
 
 def test_feedback_gives_a_bound_wherever_only_a_bound_is_known():
     for q, _ in cases("alphabeta"):
-        for node in q.marker.form.inner:
-            name, value = node.label, q.marker.right.values.get(node)
+        for node in q.inner:
+            name, value = node.label, q.search.values.get(node)
             for entry in [] if value is None else [f"<={value}", f">={value}", 77]:
                 for slip in q.mark(q.key | {name: entry}).slips[:1]:
                     sign, said = re.search(
@@ -264,7 +264,7 @@ def test_feedback_gives_a_bound_wherever_only_a_bound_is_known():
 
 def extreme(q, node, unread):
     if not node.children:
-        return unread if node in q.marker.pruned else node.value
+        return unread if node in q.pruned else node.value
     return (max if node.player == gt.MAX else min)(extreme(q, c, unread) for c in node.children)
 
 

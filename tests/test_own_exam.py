@@ -43,14 +43,14 @@ def test_own_questions_need_no_seed_and_take_rules_marks_and_a_title():
     assert Path("out/paper-001.html").read_text("utf-8").count("</style>") == 1
     rules = "only when α > β", "when α ≥ β", "first in alphabetical order", "from S: B_1, A"
     assert all(rule in paper for rule in rules)
-    answers = "Pruned leaves: none", "Pruned leaves: L4 (9)", "Order: S, A, B_1."
-    assert all(answer in key for answer in (*answers, "Order: S, B_1."))
+    answers = "Pruned leaves: none", "Pruned leaves: L4 (9)", "Order expanded: S, A, B_1."
+    assert all(answer in key for answer in (*answers, "Order expanded: S, B_1."))
     assert key.count("<th>Node expanded</th>") == 2 and "Node expanded" not in paper
 
 
 def test_an_own_question_leaves_the_generated_ones_as_they_were():
     assert exam("--seed", "1", "--variants", "2", "--question", "minimax=my tree.txt", "A*:2") == 0
-    assert "Order: S, E, A, C, D." in page("keys/key-002.html")
+    assert "Order expanded: S, E, A, C, D." in page("keys/key-002.html")
 
 
 def test_a_rerun_refuses_a_changed_file():

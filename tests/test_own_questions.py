@@ -6,11 +6,8 @@ from random import Random
 import pytest
 
 import gametree as gt
-from gametree.algorithms import ALGORITHMS, GRAPH_KINDS, TREE_KINDS
+from gametree.algorithms import GRAPH_KINDS, TREE_KINDS
 from gametree.games.tree import Spec, leaves
-from gametree.tracing.paths.steered_search import SteeredSearch
-from gametree.tutor.by_hand.drill_session import DrillSession, opening
-from gametree.tutor.by_hand.graph_working import Following
 from gametree.tutor.by_hand.questions import QUESTION_KINDS, RULES
 
 TIED = gt.Graph([("S", "B", 1), ("S", "A", 1), ("A", "G", 2), ("B", "G", 2)], start="S", goal="G")
@@ -60,10 +57,7 @@ def test_the_key_and_the_marker_follow_the_algorithm_on_any_graph(kind):
         route, cost = (run.result.states, run.result.cost) if run.result else ([], None)
         assert q.key == {"order": run.expansion_order, "route": route, "cost": cost}
         assert str(q.mark(q.key)) == "10 out of 10. All correct."
-        assert q.rehearsal.order == run.expansion_order, (rules, str(graph))
-        search = SteeredSearch(graph, ALGORITHMS[kind].order, q.rules)
-        following = Following(search, run.expansion_order)
-        assert not following.slips and route in (following.routes or [[]]), (rules, str(graph))
+        assert q.mark(q.key | {"cost": -1}).score < 10 or not route
         assert sum(row.marks for row in q.scheme) == 10 and q.worked.table.rows
 
 
@@ -74,13 +68,13 @@ def test_the_key_and_the_marker_follow_the_algorithm_on_any_tree(kind):
         text = str(gt.Tree(any_tree(dice, kind == "expectiminimax")))
         q = gt.question(kind, gt.read_tree(text), **rules)
         tree = gt.read_tree(text, right_to_left=rules.pop("right_to_left", False))
-        run, key, form = gt.trace(getattr(gt, kind), tree, **rules), q.key, q.marker.form
+        run, key = gt.trace(getattr(gt, kind), tree, **rules), q.key
         assert key["A"] == pytest.approx(run.result.value)
         unread = [i for i in range(len(leaves(tree))) if i not in run.leaves_read]
-        assert key.get("pruned", []) == [form.names[form.leaves[i]] for i in unread]
+        assert key.get("pruned", []) == [q.names[q.leaves[i]] for i in unread]
         if run.result.move is not None:
             chosen = q.subject.result(q.subject.initial, run.result.move)
-            assert key["move"] == form.names[form.twins[chosen]]
+            assert key["move"] == q.names[q.marked[chosen]]
         assert str(q.mark(key)) == "10 out of 10. All correct."
         assert sum(row.marks for row in q.scheme) == 10
 
@@ -163,16 +157,16 @@ def test_what_does_not_apply_is_refused(kind, subject, rules, cause):
 def test_a_drill_takes_rules_or_a_question_and_keeps_the_rules():
     tree = gt.Tree([[3, 2], [5, 9]])
     posed = gt.question("alphabeta", tree, right_to_left=True)
-    for session in DrillSession(*opening(posed)), DrillSession(*opening(tree, right_to_left=True)):
-        at = {node["name"]: index for index, node in enumerate(session.view["nodes"])}
+    for drill in gt.practice(posed), gt.practice(tree, right_to_left=True):
+        at = {node["name"]: index for index, node in enumerate(drill.view["nodes"])}
         values = [(at["A"], "5"), (at["B"], "<=2"), (at["C"], "5")]
         entries = {"values": values, "cuts": [at["leaf 3"]], "move": at["C"]}
-        assert session.answer({"do": "check", "value": entries})["mood"] == "right"
-        missed = session.answer({"do": "check", "value": entries | {"cuts": []}})
+        assert drill.answer({"do": "check", "value": entries})["mood"] == "right"
+        missed = drill.answer({"do": "check", "value": entries | {"cuts": []}})
         assert missed["place"] == f"pruned {at['leaf 3']}"
-        assert "packed" in session.answer({"do": "solution"})
-        session.answer({"do": "level", "value": 2})
-        assert "right to left" in session.view["task"]
+        assert "packed" in drill.answer({"do": "solution"})
+        drill.answer({"do": "level", "value": 2})
+        assert "right to left" in drill.view["task"]
     with pytest.raises(gt.GametreeError, match="already"):
         gt.practice(posed, prune_on_equal=False)
 

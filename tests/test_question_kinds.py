@@ -13,8 +13,7 @@ import pytest
 import gametree as gt
 from gametree.games.tree import leaves
 from gametree.teaching.cli import main
-from gametree.tutor.by_hand.drill_session import DrillSession, opening
-from gametree.tutor.by_hand.kinds.ranges import NOTHING, Range, read_range
+from gametree.tutor.by_hand.ranges import NOTHING, NumberRange, read_range
 
 KINDS = ["admissible", "leaf_range", "reorder", "iterative_deepening", "ida_star"]
 GOLDEN = json.loads((Path(__file__).parent / "golden_questions.json").read_text())
@@ -204,16 +203,22 @@ def test_passes_match_a_list_of_every_path(kind, ties):
     ("due", "typings"),
     [
         (
-            Range(2, 5),
+            NumberRange(2, 5),
             ["2 ≤ h(B) ≤ 5", "[2,5]", "2-5", "2 to 5", "between 2 and 5", [2, 5], "2..5"],
         ),
-        (Range(2, 5), ["5 >= B >= 2", "h>=2 and h<=5", "h(b) ∈ [2, 5]", "at least 2, at most 5"]),
-        (Range(2, 5, True, True), ["(2, 5)", "2<h<5", "]2;5["]),
-        (Range(high=-2.5), ["<= −2.5", "x =< -2.5", "(-∞, -2.5]", "-2.5 or less", "-5/2 >= x"]),
-        (Range(4, inf, True), ["x > 4", "4 < x", "greater than 4", "all x > 4", "(4, inf)"]),
-        (Range(4, 4), [4, "x = 4", "4"]),
+        (
+            NumberRange(2, 5),
+            ["5 >= B >= 2", "h>=2 and h<=5", "h(b) ∈ [2, 5]", "at least 2, at most 5"],
+        ),
+        (NumberRange(2, 5, True, True), ["(2, 5)", "2<h<5", "]2;5["]),
+        (
+            NumberRange(high=-2.5),
+            ["<= −2.5", "x =< -2.5", "(-∞, -2.5]", "-2.5 or less", "-5/2 >= x"],
+        ),
+        (NumberRange(4, inf, True), ["x > 4", "4 < x", "greater than 4", "all x > 4", "(4, inf)"]),
+        (NumberRange(4, 4), [4, "x = 4", "4"]),
         (NOTHING, ["None", "no values", "never", "∅", []]),
-        (Range(), ["all", "Any value", "always", "all real numbers"]),
+        (NumberRange(), ["all", "Any value", "always", "all real numbers"]),
     ],
 )
 def test_ranges_are_read_as_people_type_them(due, typings):
@@ -311,9 +316,9 @@ def test_check_does_not_offer_it(kind):
 
 
 def test_a_new_question_forgets_the_old_subjects_names():
-    session = DrillSession(*opening(gt.romania(), "admissible", state="Sibiu"))
-    json.dumps(session.view)
-    assert "Here is question" in session.answer({"do": "new"})["text"]
+    drill = gt.practice(gt.romania(), "admissible", state="Sibiu")
+    json.dumps(drill.view)
+    assert "Here is question" in drill.answer({"do": "new"})["text"]
 
 
 def test_each_has_a_place_on_a_paper(tmp_path):

@@ -11,7 +11,7 @@ from gametree.tracing.value_text import number
 from gametree.tracing.wording import listed
 from gametree.tutor.by_hand.base import Question, SchemeRow, Worked
 from gametree.tutor.by_hand.marking import OUT_OF
-from gametree.tutor.by_hand.tree_question import TreeQuestion, shown
+from gametree.tutor.by_hand.tree_question import TreeQuestion
 from gametree.views.pictures.drawing import draw
 from gametree.views.pictures.picture import Picture
 from gametree.views.templating import render
@@ -108,10 +108,10 @@ def _classic(position: int, part: ClassicPart, question: Question[Any]) -> Paper
             lines=[""] * 8,
             worked=Worked(full.worked.figures),
             remark=f"Here {full.values}. MAX moves to {full.key['move']}, and gets at least "
-            f"{shown(full.key['A'])} whatever MIN does. The paper labels the levels already.",
+            f"{number(full.key['A'])} whatever MIN does. The paper labels the levels already.",
         )
     if part is PRUNING:
-        pruned = listed([shown(leaf) for leaf in question.key["pruned"]])
+        pruned = listed([number(leaf) for leaf in question.key["pruned"]])
         return item._replace(
             worked=Worked(question.worked.figures),
             remark=f"In this tree, from left to right, the leaves {pruned} are never read. "

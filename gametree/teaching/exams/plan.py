@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import gametree as gt
 from gametree.errors import GametreeError, brief, suggestion
 from gametree.teaching.flags import FLAGS, GRAPH_FLAGS, SWITCH, TREE_FLAGS, flag_for
-from gametree.tutor.by_hand.base import Rules
+from gametree.tutor.by_hand.base import RuleChoices
 from gametree.tutor.by_hand.questions import LEVELS, QUESTION_KINDS, RULES, require_rules
 
 CLASSIC = "classic"
@@ -26,7 +26,7 @@ ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
 class Planned(NamedTuple):
     kind: str
     level: int = 1
-    rules: Rules = {}
+    rules: RuleChoices = {}
     marks: float | None = None  # if not the usual
     own: gt.Tree | gt.Graph | None = None
     file: str = ""  # where `own` was read from

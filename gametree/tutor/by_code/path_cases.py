@@ -9,7 +9,7 @@ from gametree.errors import GametreeError, brief
 from gametree.paths.graph import Graph
 from gametree.tutor.by_code.variations import MANY, Variation
 from gametree.tutor.by_code.varied_graphs import PLAIN_COST, STATES, VariedGraph, varied_graphs
-from gametree.tutor.by_hand.question_graphs import Edges, consistent_estimates
+from gametree.tutor.by_hand.generators import Edges, consistent_estimates
 from gametree.tutor.dice import Dice
 
 ONE_WAY_CASES, TWO_WAY_CASES, UNUSUAL_CASES = 48, 22, 12

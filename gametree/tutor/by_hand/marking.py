@@ -1,36 +1,84 @@
-"""What marking gives back, and how an answer's parts are read, whatever their case or spacing."""
+"""How the entries of an answer are read, and the one rule that turns their slips into marks."""
 
 import ast
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from math import floor
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gametree.errors import GametreeError, brief, is_number, suggestion
 from gametree.notation.text import Text, is_numeral
 from gametree.tracing.value_text import number
 from gametree.tracing.wording import plural
-from gametree.tutor.by_hand.slips import Tally
 from gametree.tutor.mistakes import likely_causes
 
 if TYPE_CHECKING:
     from gametree.tutor.by_hand.base import Question
 
 OUT_OF = 10
-Read = TypeVar("Read")
+QUARTER = 2.5  # of the 10 marks
+SHORT = 12  # with more steps than this, a small slip costs less than a quarter
+EntryReader = Callable[[Any, str], Any]  # from what was typed and the part's name
+
+
+class Tally(NamedTuple):
+    """How many slips an answer has, and what they cost."""
+
+    slips: int
+    steps: int  # in the key
+    major: int = 0  # how many of the slips cost a quarter, however long the trace is
+
+    @property
+    def lost(self) -> float:
+        each = QUARTER * SHORT / max(SHORT, self.steps)
+        return each * (self.slips - self.major) + QUARTER * self.major
+
+    @property
+    def marks(self) -> float:
+        right = self.steps - self.slips
+        return max(10 - self.lost, 5 * right / self.steps) if right > 0 else 0
+
+
+def rule_in_words(steps: int, all_major: bool) -> str:
+    """Return what `Tally.marks` does, for someone who marks on paper."""
+    each = "a quarter" if all_major or steps <= SHORT else f"3/{steps}"
+    return (
+        f"Take off {each} of the marks for each slip. There are {steps} steps: give at least "
+        f"({steps} − slips)/{2 * steps} of the marks, and give 0 for {steps} slips or more."
+    )
+
+
+def corrections(given: Sequence[object], expected: Sequence[object]) -> int:
+    """Return the fewest entries to add, remove or change, or else to move, to put a list right."""
+    edits = _edit_distance(given, expected, change=1)
+    if Counter(given) == Counter(expected):
+        return min(edits, _edit_distance(given, expected, change=2) // 2)
+    return edits
+
+
+def _edit_distance(given: Sequence[object], expected: Sequence[object], change: int) -> int:
+    row = list(range(len(expected) + 1))
+    for entry in given:
+        above, row = row, [row[0] + 1]
+        for i, other in enumerate(expected):
+            row.append(min(above[i] + change * (entry != other), above[i + 1] + 1, row[i] + 1))
+    return row[-1]
 
 
 class Slip(NamedTuple):
-    part: str  # the key of the answer that it is in
-    place: Any  # the node or state
+    part: str  # the name of the part that it is in, or "value" for any node of a tree
     explanation: str
     hint: str  # says where to look, and gives nothing away
+    where: Any = None  # the tree's node, or the index in an order of expansion
 
 
 @dataclass(frozen=True, repr=False)
 class Marking:
+    """An answer's score. Its `str()` is the feedback."""
+
     score: float
     slips: Sequence[Slip] = ()  # in the order of the search
     causes: Sequence[str] = ()  # the known mistakes that would give this answer
@@ -43,30 +91,25 @@ class Marking:
 
     @classmethod
     def of(
-        cls,
-        tally: Tally,
-        slips: Sequence[Slip],
-        causes: set[str],
-        remark: str,
-        unread: Sequence[str],
+        cls, tally: Tally, slips: Sequence[Slip], causes: Collection[str] = (), remark: str = ""
     ) -> "Marking":
         score, names = floor(tally.marks * 10 + 1e-9) / 10, sorted(causes) if slips else []
-        return cls(score, slips, names, remark, min(tally.slips, tally.steps), unread=unread)
+        return cls(score, slips, names, remark, min(tally.slips, tally.steps))
 
     @property
     def mistake(self) -> str | None:
-        """The likely cause, if only one fits. A single slip is never taken for a mistake."""
+        """Return the likely cause, if only one fits. A single slip is never called a mistake."""
         return self.causes[0] if len(self.causes) == 1 and self.charged > 1 else None
 
     @property
     def advice(self) -> list[str]:
-        """The lines of the feedback that say nothing about marks."""
+        """Return the lines of the feedback that say nothing about marks."""
         lines = [f"The first wrong step: {slip.explanation}" for slip in self.slips[:1]]
         lines += likely_causes(self.causes, one_slip=self.charged < 2)
         return [*lines, self.remark] if self.remark else lines
 
     def feedback(self, out_of: float) -> str:
-        """Plain text, with the mark rescaled to that total."""
+        """Return the feedback as plain text, with the mark rescaled to that total."""
         score = round(self.score * out_of / self.out_of, 2)
         headline = f"{number(score)} out of {number(out_of)}."
         if self.charged:
@@ -82,37 +125,25 @@ class Marking:
         return "\n\n".join(re.sub(r"([\\`*_<>\[\]$&])", r"\\\1", repr(self)).split("\n"))
 
 
-def spelling(name: object) -> str:
-    return "".join(str(name).casefold().split())
-
-
-def is_blank(given: object) -> bool:
-    if isinstance(given, list | set) and len(given) == 1:  # the form's own [...] or {...}
-        return next(iter(given)) is ...
-    return given is None or given is ... or isinstance(given, str) and not given.strip(" .?")
-
-
 class Entries:
-    """The parts of an answer that were filled in. One that cannot be read spoils no other."""
+    """An answer, read part by part. An entry that cannot be read spoils no other."""
 
-    def __init__(self, answer: object, parts: Sequence[str]) -> None:
-        self.given: dict[str, Any] = {}
-        self.unread: list[str] = []
-        known = {spelling(part): part for part in parts} | {part: part for part in parts}
+    def __init__(self, answer: object, readers: Mapping[str, EntryReader]) -> None:
+        self.typed: dict[str, Any] = {}  # each entry that is not blank
+        self.read: dict[str, Any] = {}  # what each of those means, if it can be read
+        self.unread: list[str] = []  # what is wrong with the rest
+        known = {spelling(name): name for name in readers} | {name: name for name in readers}
         for key, given in _as_dict(answer).items():
-            part = known.get(str(key)) or known.get(spelling(key))
-            if part is None:
-                self.unread.append(f"{brief(key)} is not asked for.{suggestion(key, parts)}")
+            name = known.get(str(key)) or known.get(spelling(key))
+            if name is None:
+                self.unread.append(f"{brief(key)} is not asked for.{suggestion(key, [*readers])}")
             elif not is_blank(given):
-                self.given[part] = given
-
-    def read(self, part: str, reader: Callable[[Any, str], Read]) -> Read | None:
-        """None if the part is blank or cannot be read."""
-        try:
-            return reader(self.given[part], part) if part in self.given else None
-        except GametreeError as error:
-            self.unread.append(str(error))
-            return None
+                self.typed[name] = given
+        for name in filter(self.typed.__contains__, readers):
+            try:
+                self.read[name] = readers[name](self.typed[name], name)
+            except GametreeError as error:
+                self.unread.append(str(error))
 
 
 def _as_dict(answer: object) -> Mapping[Any, Any]:
@@ -124,6 +155,17 @@ def _as_dict(answer: object) -> Mapping[Any, Any]:
     if not isinstance(answer, Mapping):
         raise GametreeError(f"{brief(answer)} is not a dict.")
     return answer
+
+
+def spelling(name: object) -> str:
+    """Return the name in lower case, with no spaces."""
+    return "".join(str(name).casefold().split())
+
+
+def is_blank(given: object) -> bool:
+    if isinstance(given, list | set) and len(given) == 1:  # the form's own [...] or {...}
+        return next(iter(given)) is ...
+    return given is None or given is ... or isinstance(given, str) and not given.strip(" .?")
 
 
 def read_list(given: Any, part: str) -> list[Any]:
@@ -140,17 +182,18 @@ def read_number(given: Any, part: str) -> float:
     word = "".join(str(given).split()).replace("−", "-") if isinstance(given, str) else ""
     if is_numeral(word):
         given = Text(" ").number(word, 0)
-    if (
-        not is_number(given)
-        or given != given  # NaN
-        or isinstance(given, bool)
-        or isinstance(given, int)
-        and abs(given) > 1e300
-    ):
+    too_big = isinstance(given, int) and abs(given) > 1e300
+    if not is_number(given) or isinstance(given, bool) or too_big or given != given:  # or NaN
         raise GametreeError(f"{part!r} must be a number, but it is {brief(given)}.")
     return given  # type: ignore[no-any-return]
 
 
 def close(a: float, b: float) -> bool:
-    """Equal, or as near as rounding to two decimal places leaves them."""
+    """Return whether they are equal, or as near as rounding to two decimal places leaves them."""
     return a == b or abs(a - b) < 0.00501
+
+
+def rounded(value: float) -> float:
+    """Return the number as a key holds it: with at most 9 places, and as an int if it is whole."""
+    value = round(float(value), 9)
+    return int(value) if value.is_integer() else value

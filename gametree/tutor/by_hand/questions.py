@@ -1,4 +1,4 @@
-"""The table of kinds of question. To add one, write its builder, its Question and its row here."""
+"""The table of kinds of question. A new kind is one file, like heuristic.py, and one row here."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,15 +9,13 @@ from gametree.errors import GametreeError, brief, require_choice, suggestion
 from gametree.games.tree import Tree
 from gametree.paths.graph import Graph
 from gametree.paths.protocol import CONVENTIONS
-from gametree.tutor.by_hand.base import Question, Rules
+from gametree.tutor.by_hand.base import Question, RuleChoices
+from gametree.tutor.by_hand.deepening import DeepeningQuestion, build_deepening, build_ida_star
+from gametree.tutor.by_hand.generators import build_graph, build_tree
 from gametree.tutor.by_hand.graph_question import GraphQuestion
-from gametree.tutor.by_hand.kinds import builders
-from gametree.tutor.by_hand.kinds.deepening import DeepeningQuestion
-from gametree.tutor.by_hand.kinds.heuristic import HeuristicQuestion
-from gametree.tutor.by_hand.kinds.leaf_range import LeafRangeQuestion
-from gametree.tutor.by_hand.kinds.reorder import ReorderQuestion
-from gametree.tutor.by_hand.question_graphs import build_graph
-from gametree.tutor.by_hand.question_trees import build_tree
+from gametree.tutor.by_hand.heuristic import HeuristicQuestion, build_heuristic
+from gametree.tutor.by_hand.leaf_range import LeafRangeQuestion, build_leaf_range
+from gametree.tutor.by_hand.reorder import ReorderQuestion, build_reorder
 from gametree.tutor.by_hand.tree_question import TreeQuestion
 from gametree.tutor.dice import Dice
 
@@ -49,20 +47,20 @@ def _search(name: str) -> Kind:
 
 QUESTION_KINDS: dict[str, Kind] = {
     **{name: _search(name) for name in (*TREE_KINDS, *GRAPH_KINDS)},
-    "iterative_deepening": Kind(Graph, builders.build_deepening, DeepeningQuestion, ("ties",)),
-    "ida_star": Kind(Graph, builders.build_ida_star, DeepeningQuestion, ("ties",)),
-    "admissible": Kind(Graph, builders.build_heuristic, HeuristicQuestion, ("state",)),
+    "iterative_deepening": Kind(Graph, build_deepening, DeepeningQuestion, ("ties",)),
+    "ida_star": Kind(Graph, build_ida_star, DeepeningQuestion, ("ties",)),
+    "admissible": Kind(Graph, build_heuristic, HeuristicQuestion, ("state",)),
     "leaf_range": Kind(
-        Tree, builders.build_leaf_range, LeafRangeQuestion, (*PRUNING_RULES, "leaf", "branch")
+        Tree, build_leaf_range, LeafRangeQuestion, (*PRUNING_RULES, "leaf", "branch")
     ),
-    "reorder": Kind(Tree, builders.build_reorder, ReorderQuestion, PRUNING_RULES),
+    "reorder": Kind(Tree, build_reorder, ReorderQuestion, PRUNING_RULES),
 }
 
 
 def question(
     kind: str, seed: int | str | Tree | Graph, *, level: int = 1, **rules: object
 ) -> Question[Any]:
-    """A question at level 1, 2 or 3. A kind, seed and level always give the same one.
+    """Return a question at level 1, 2 or 3. A kind, seed and level always give the same one.
 
     Your own tree or graph may stand in place of the seed. `rules` are the algorithm's keywords,
     such as `ties="alphabetical"`, and `right_to_left` for a tree.
@@ -86,7 +84,7 @@ def question(
     return row.question(kind, seed, rules)
 
 
-def require_rules(kind: str, rules: Rules) -> None:
+def require_rules(kind: str, rules: RuleChoices) -> None:
     taken = QUESTION_KINDS[kind].rules
     for rule, choice in rules.items():
         if rule not in taken:

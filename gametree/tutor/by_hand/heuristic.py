@@ -1,9 +1,8 @@
 """Is h admissible, is it consistent, and for which values of h(B)?"""
 
 import re
-from collections.abc import Callable, Mapping
-from copy import copy
-from functools import partial
+from collections.abc import Mapping
+from functools import cached_property
 from math import inf
 from typing import Any
 
@@ -13,28 +12,29 @@ from gametree.paths.heuristics import HeuristicReport, check_heuristic
 from gametree.paths.protocol import Route, State
 from gametree.paths.search import ucs
 from gametree.tracing.value_text import number
-from gametree.tutor.by_hand.base import Rules, Worked
-from gametree.tutor.by_hand.kinds.parts import Credit, Part, PartsQuestion, plain
-from gametree.tutor.by_hand.kinds.ranges import HOW, NOTHING, Range, range_credit, read_range
-from gametree.tutor.by_hand.marking import spelling
+from gametree.tutor.by_hand.base import AnswerPart, Question, RuleChoices, Worked
+from gametree.tutor.by_hand.generators import random_graphs
+from gametree.tutor.by_hand.graph_question import altered
+from gametree.tutor.by_hand.marking import rounded, spelling
+from gametree.tutor.by_hand.ranges import NOTHING, SLIPS_IN_A_RANGE, NumberRange, range_part
+from gametree.tutor.dice import Dice
 
-ALLOWED = Range(0, inf)
 HINTS = {
     "admissible": "Find the cost of the cheapest route from {} to a goal, and compare h with it.",
     "consistent": "Along each edge into or out of {}, h may fall by no more than the edge's cost.",
 }
 
 
-class HeuristicQuestion(PartsQuestion[Graph]):
-    """The rule `state` says whose h varies. Without it: B, unless only another can mend h."""
+class HeuristicQuestion(Question[Graph]):
+    """The rule `state` says whose h varies. Without it: B, unless only another can fix h."""
 
-    typing = 'Write "yes" or "no", and a range as "2 <= h <= 5", "h <= 5" or "none".'
-    how = (
+    how_to_type = 'Write "yes" or "no", and a range as "2 <= h <= 5", "h <= 5" or "none".'
+    what_is_a_slip = (
         "A wrong yes or no is a slip, unless it follows from their own range. "
-        f"{HOW} A lower limit of 0 may be left out."
+        f"{SLIPS_IN_A_RANGE} A lower limit of 0 may be left out."
     )
 
-    def __init__(self, kind: str, subject: Graph, rules: Rules | None = None) -> None:
+    def __init__(self, kind: str, subject: Graph, rules: RuleChoices | None = None) -> None:
         super().__init__(kind, subject, rules)
         states = [state for state in subject.successors if not subject.is_goal(state)]
         if not subject.estimates or not states:
@@ -47,42 +47,41 @@ class HeuristicQuestion(PartsQuestion[Graph]):
         states.sort(key=lambda state: (state != "B", state == subject.initial))
         self.state = next((s for s in states if self.consistent(s) != NOTHING), states[0])
         self.name, self._drawn = f"h({self.state})", self.h[self.state]
+        ways = "only along its arrow" if subject.directed else "in either direction"
+        self.task = (
+            f"h estimates the cost to {goal_names(subject)}, and an edge can be taken {ways}. Is h "
+            f"admissible? Is it consistent? Now let {self.name} be any real number, 0 or more, "
+            f"while the rest of h stays as it is. For which values of {self.name} is h admissible, "
+            "and for which is it consistent?"
+        )
 
-    def admissible(self, state: State) -> Range:
+    def admissible(self, state: State) -> NumberRange:
+        """Return the values of this state's h for which the whole of h is admissible."""
         if not self._report(state, 0).admissible:
             return NOTHING
         route = self._cheapest(state)
-        return Range(0, plain(route.cost) if route else inf)
+        return NumberRange(0, rounded(route.cost) if route else inf)
 
-    def consistent(self, state: State) -> Range:
-        low = max([0, *(plain(self.h[s] - cost) for s, cost in self._into(state))])
-        high = min([inf, *(plain(cost + self.h[s]) for s, cost in self._out_of(state))])
-        return Range(low, high) if low < inf and self._report(state, low).consistent else NOTHING
-
-    @property
-    def task(self) -> str:
-        goals = goal_names(self.subject)
-        ways = "only along its arrow" if self.subject.directed else "in either direction"
+    def consistent(self, state: State) -> NumberRange:
+        low = max([0, *(rounded(self.h[s] - cost) for s, cost in self._into(state))])
+        high = min([inf, *(rounded(cost + self.h[s]) for s, cost in self._out_of(state))])
         return (
-            f"h estimates the cost to {goals}, and an edge can be taken {ways}. Is h admissible? "
-            f"Is it consistent? Now let {self.name} be any real number, 0 or more, while the rest "
-            f"of h stays as it is. For which values of {self.name} is h admissible, and for which "
-            "is it consistent?"
+            NumberRange(low, high) if low < inf and self._report(state, low).consistent else NOTHING
         )
 
-    def ask(self) -> list[Part]:
-        ranges = {"admissible": self.admissible, "consistent": self.consistent}
+    @cached_property
+    def parts(self) -> list[AnswerPart]:
         return [
-            *map(self._yes_or_no, ranges),
-            *(self._range_part(quality, of(self.state)) for quality, of in ranges.items()),
+            *map(self._yes_or_no, HINTS),
+            self._range_part("admissible", self.admissible(self.state)),
+            self._range_part("consistent", self.consistent(self.state)),
         ]
 
-    def followed_through(self, given: Mapping[str, Any], slips: dict[str, int]) -> int:
+    def follow_through(self, given: Mapping[str, Any], slips: dict[str, int]) -> int:
         for quality in HINTS:
-            if quality in given and slips[f"{quality}_for"] == 1:
-                own = read_range(given[f"{quality}_for"], self.name)
-                if _read_yes(given[quality], quality) == own.holds(self._drawn):
-                    slips[quality] = 0
+            part = f"{quality}_for"
+            if slips[part] == 1 and given.get(quality) == given[part].holds(self._drawn):
+                slips[quality] = 0
         return sum(slips.values())
 
     @property
@@ -104,28 +103,24 @@ class HeuristicQuestion(PartsQuestion[Graph]):
         lines.append(self._conclusion("consistent", self.consistent(state)))
         return Worked([self.figure], lines)
 
-    def _yes_or_no(self, quality: str) -> Part:
-        right = getattr(check_heuristic(self.subject), quality)
+    def _yes_or_no(self, quality: str) -> AnswerPart:
+        expected = getattr(check_heuristic(self.subject), quality)
 
-        def credit(given: Any) -> Credit:
-            said = _read_yes(given, quality)
-            return Credit(int(said != right), f"As drawn, {self._why(quality, self._drawn)}")
+        def compare(given: bool) -> tuple[int, str]:
+            return int(given != expected), f"As drawn, {self._why(quality, self._drawn)}"
 
-        word, hint = "yes" if right else "no", HINTS[quality].format("each state")
-        return Part(quality, f"{quality.title()} as drawn", 1, word, word, credit, hint)
+        word, hint = "yes" if expected else "no", HINTS[quality].format("each state")
+        label = f"{quality.title()} as drawn"
+        return AnswerPart(quality, label, word, word, _read_yes, compare, hint)
 
-    def _range_part(self, quality: str, right: Range) -> Part:
-        def why(value: float) -> str:
+    def _range_part(self, quality: str, expected: NumberRange) -> AnswerPart:
+        def explain(value: float) -> str:
             return f"With that value, {self._why(quality, value)}"
 
-        credit: Callable[[Any], Credit] = partial(
-            range_credit, right=right, name=self.name, why=why, allowed=ALLOWED
-        )
         label, hint = f"{quality.title()} for", HINTS[quality].format(self.state)
-        typed, shown = right.typed(self.name), right.written(self.name)
-        return Part(f"{quality}_for", label, 2, typed, shown, credit, hint)
+        return range_part(f"{quality}_for", label, expected, self.name, hint, explain, lowest=0)
 
-    def _conclusion(self, quality: str, right: Range) -> str:
+    def _conclusion(self, quality: str, right: NumberRange) -> str:
         if right != NOTHING:
             return (
                 f"No other part of h is at fault, so h is {quality} for {right.written(self.name)}."
@@ -141,9 +136,7 @@ class HeuristicQuestion(PartsQuestion[Graph]):
         return check_heuristic(self.subject, (self.h | {state: value}).__getitem__)
 
     def _cheapest(self, state: State) -> Route | None:
-        from_there = copy(self.subject)
-        from_there.initial = state
-        return ucs(from_there)
+        return ucs(altered(self.subject, initial=state))
 
     def _out_of(self, state: State) -> list[tuple[State, float]]:
         return [(s, cost) for s, cost in self.subject.successors[state].items() if s != state]
@@ -153,8 +146,26 @@ class HeuristicQuestion(PartsQuestion[Graph]):
         return [(s, onward[state]) for s, onward in edges if state in onward and s != state]
 
 
+def build_heuristic(level: int, dice: Dice) -> Graph:
+    """Return a graph on which the two ranges end apart. Seeds depend on it, so it may not change.
+
+    From level 2, an edge into B sets a lower limit. As drawn, h is as often consistent as only
+    admissible, or neither.
+    """
+    verdict, graphs = dice.between(0, 2), random_graphs(level, dice, informed=True)
+    while True:
+        graph = next(graphs)
+        posed = HeuristicQuestion("admissible", graph)
+        low, high = map(int, posed.consistent("B")[:2])
+        true = int(posed.admissible("B").high)
+        if low < high < true and (low > 0 or level == 1) and "G" not in graph.successors["B"]:
+            choices = [(low, high), (high + 1, true), (true + 1, true + 3)]
+            h = posed.h | {"B": dice.between(*choices[verdict])}
+            return Graph(graph.edges, start="S", goal="G", heuristic=h)
+
+
 def _named(name: object, states: list[State]) -> State:
-    """The command line gives any name as text, in lower case."""
+    """Return the state of that name, which the command line may give in another case."""
     if name not in states:
         name = {spelling(state): state for state in states}.get(spelling(name), name)
     require_choice("state", name, states)
@@ -162,7 +173,7 @@ def _named(name: object, states: list[State]) -> State:
 
 
 def _read_yes(given: Any, quality: str) -> bool:
-    """By the first word, so that a reason may follow."""
+    """Return whether the first word means yes. A reason may follow it."""
     text = re.sub(r"^\W*(?:(?:it|h)(?: is|'s) )?", "", str(given).casefold())
     if re.match(rf"(?:no?|not|f|false|(?:in|non-?){quality})\b", text):
         return False

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from gametree.errors import GametreeError, brief, is_number
 from gametree.tracing.value_text import number
-from gametree.tutor.by_hand.kinds.parts import Credit, plain
-from gametree.tutor.by_hand.marking import read_number
+from gametree.tutor.by_hand.base import AnswerPart
+from gametree.tutor.by_hand.marking import read_number, rounded
 
-HOW = (
+SLIPS_IN_A_RANGE = (
     "A range is two steps, its lower and its upper limit. A wrong limit is a slip, and so is < for "
     "≤ or the reverse. A range that lacks a limit, or has no number right, is two slips."
 )
@@ -29,7 +29,7 @@ SPELLINGS = {  # in the order applied
 }
 
 
-class Range(NamedTuple):
+class NumberRange(NamedTuple):
     low: float = -inf
     high: float = inf
     low_open: bool = False
@@ -39,14 +39,14 @@ class Range(NamedTuple):
         above = value > self.low if self.low_open else value >= self.low
         return above and (value < self.high if self.high_open else value <= self.high)
 
-    def within(self, other: "Range") -> "Range":
+    def within(self, other: "NumberRange") -> "NumberRange":
         low, low_open = max((self.low, self.low_open), (other.low, other.low_open))
         high, closed = min((self.high, not self.high_open), (other.high, not other.high_open))
-        both = Range(low, high, low_open and isfinite(low), not closed and isfinite(high))
+        both = NumberRange(low, high, low_open and isfinite(low), not closed and isfinite(high))
         return both if low < high or isfinite(low) and both.holds(low) else NOTHING
 
     def written(self, name: str) -> str:
-        if self in (NOTHING, Range()):
+        if self in (NOTHING, NumberRange()):
             return "none" if self == NOTHING else "all"
         low, high = number(self.low), number(self.high)
         if self.low == self.high:
@@ -56,38 +56,53 @@ class Range(NamedTuple):
         start = "" if self.low == -inf else f"{low} {'<' if self.low_open else '≤'} "
         return f"{start}{name} {'<' if self.high_open else '≤'} {high}"
 
-    def typed(self, name: str) -> str:
-        return self.written(name).replace("≤", "<=").replace("≥", ">=").replace("−", "-")
 
-
-NOTHING = Range(inf, -inf)
+NOTHING = NumberRange(inf, -inf)
 
 
 def samples(limits: Iterable[float]) -> list[float]:
-    """In order: each finite limit, and a number in each stretch that they leave."""
+    """Return each finite limit, and a number below, between and above them, in order."""
     points = sorted(set(filter(isfinite, limits))) or [0]
     between = [a + 1 if a + 1 < b else (a + b) / 2 for a, b in pairwise(points)]
     return sorted([points[0] - 1, *points, *between, points[-1] + 1])
 
 
-def range_credit(
-    given: Any, right: Range, name: str, why: Callable[[float], str], allowed: Range
-) -> Credit:
-    """`why` says what happens at one value. Values outside `allowed` are ignored."""
-    theirs = read_range(given, name).within(allowed)
-    tried = samples([*theirs[:2], *right[:2]])
-    wrong = [value for value in tried if theirs.holds(value) != right.holds(value)]
-    if not wrong:
-        return Credit(0)
-    found = any(theirs[end] == right[end] and isfinite(right[end]) for end in (0, 1))
-    lacking = any(isfinite(right[end]) and not isfinite(theirs[end]) for end in (0, 1))
-    slips = sum(theirs[end::2] != right[end::2] for end in (0, 1)) if found and not lacking else 2
-    verb = "includes" if theirs.holds(wrong[0]) else "leaves out"
-    return Credit(slips, f"Your range {verb} {name} = {number(wrong[0])}. {why(wrong[0])}")
+def range_part(
+    name: str,
+    label: str,
+    expected: NumberRange,
+    variable: str,
+    hint: str,
+    explain: Callable[[float], str],
+    lowest: float = -inf,
+) -> AnswerPart:
+    """Return a part that asks for a range of `variable`. Values under `lowest` are ignored.
+
+    `explain` says what happens at one value.
+    """
+
+    def read(given: Any, _part: str) -> NumberRange:
+        return read_range(given, variable).within(NumberRange(lowest))
+
+    def compare(given: NumberRange) -> tuple[int, str]:
+        tried = samples([*given[:2], *expected[:2]])
+        wrong = next((x for x in tried if given.holds(x) != expected.holds(x)), None)
+        if wrong is None:
+            return 0, ""
+        found = any(given[end] == expected[end] and isfinite(expected[end]) for end in (0, 1))
+        lacking = any(isfinite(expected[end]) and not isfinite(given[end]) for end in (0, 1))
+        wrong_ends = sum(given[end::2] != expected[end::2] for end in (0, 1))
+        verb = "includes" if given.holds(wrong) else "leaves out"
+        text = f"Your range {verb} {variable} = {number(wrong)}. {explain(wrong)}"
+        return wrong_ends if found and not lacking else 2, text
+
+    shown = expected.written(variable)
+    typed = shown.replace("≤", "<=").replace("≥", ">=").replace("−", "-")
+    return AnswerPart(name, label, typed, shown, read, compare, hint, steps=2)
 
 
-def read_range(given: Any, name: str) -> Range:
-    """Inequalities, an interval in brackets, "2 to 5", one number, "all" or "none"."""
+def read_range(given: Any, name: str) -> NumberRange:
+    """Return the range in inequalities, an interval, "2 to 5", one number, "all" or "none"."""
     if isinstance(given, list | tuple) and len(given) in (0, 2):
         given = " to ".join(str(read_number(end, name)) for end in given) or "none"
     if is_number(given):
@@ -100,7 +115,7 @@ def read_range(given: Any, name: str) -> Range:
             if any(found and found.low == found.high for found in ranges):
                 ranges = [None]  # "3, 5" may be a list or a range
         if None not in ranges:
-            whole = Range()
+            whole = NumberRange()
             for found in filter(None, ranges):
                 whole = whole.within(found)
             return whole
@@ -108,7 +123,7 @@ def read_range(given: Any, name: str) -> Range:
 
 
 def _tidied(given: str, name: str) -> str:
-    """With no spaces, signs for words, and x for the name."""
+    """Return the text with no spaces, with signs for words, and with x for the name."""
     text = " ".join(given.casefold().split())
     inner = re.escape(name.casefold().removeprefix("h(").removesuffix(")"))
     text = re.sub(rf"\bh ?[(\[] ?{inner} ?[)\]]|\b(?:h_?)?{inner}\b(?<!\d)|\bh\b", "x", text)
@@ -117,15 +132,15 @@ def _tidied(given: str, name: str) -> str:
     return text.replace(" ", "")
 
 
-def _one_range(text: str) -> Range | None:
+def _one_range(text: str) -> NumberRange | None:
     if re.fullmatch(r"(none|no|never|nothing|empty|impossible|∅|\{\})x?", text):
         return NOTHING
     if re.fullmatch(r"(all|any|always|every)x?", text):
-        return Range()
+        return NumberRange()
     if found := re.fullmatch(rf"x?=?([\[(\]])({NUMBER})(?:[,;]|\.\.)({NUMBER})([\])\[])", text):
-        return Range(_value(found[2]), _value(found[3]), found[1] != "[", found[4] != "]")
+        return NumberRange(_value(found[2]), _value(found[3]), found[1] != "[", found[4] != "]")
     if found := re.fullmatch(rf"x?=*({NUMBER})(?:(?:to|and|\.\.\.?|-)({NUMBER}))?", text):
-        return Range(*sorted([_value(found[1]), _value(found[2] or found[1])]))  # type: ignore[arg-type]
+        return NumberRange(*sorted([_value(found[1]), _value(found[2] or found[1])]))  # type: ignore[arg-type]
     found = re.fullmatch(
         rf"(?:(?:all|any)?({NUMBER})([<>]=?)x|(?:all|any)?x?)(?:([<>]=?)({NUMBER}))?", text
     )
@@ -135,13 +150,13 @@ def _one_range(text: str) -> Range | None:
     return _side(turned, found[1]).within(_side(found[3], found[4]))
 
 
-def _side(sign: str | None, limit: str) -> Range:
+def _side(sign: str | None, limit: str) -> NumberRange:
     if not sign:
-        return Range()
+        return NumberRange()
     if sign[0] == "<":
-        return Range(high=_value(limit), high_open=sign == "<")
-    return Range(low=_value(limit), low_open=sign == ">")
+        return NumberRange(high=_value(limit), high_open=sign == "<")
+    return NumberRange(low=_value(limit), low_open=sign == ">")
 
 
 def _value(numeral: str) -> float:
-    return float(numeral) if "inf" in numeral else plain(read_number(numeral, "range"))
+    return float(numeral) if "inf" in numeral else rounded(read_number(numeral, "range"))

@@ -1,18 +1,30 @@
 """For which values of the leaf x is this branch pruned?"""
 
-from functools import partial
+from contextlib import suppress
+from functools import cached_property
 from math import inf
 
 from gametree.errors import GametreeError, brief
-from gametree.games.tree import Tree, TreeNode, preorder
+from gametree.games.tree import Tree, TreeNode, inner_nodes, leaves, preorder
 from gametree.tracing.games.positions import GameTree
 from gametree.tracing.stories import NodeStyle
 from gametree.tracing.value_text import number
-from gametree.tutor.by_hand.base import Rules, Worked
-from gametree.tutor.by_hand.kinds.parts import Part
-from gametree.tutor.by_hand.kinds.pruning import Altered, PruningQuestion
-from gametree.tutor.by_hand.kinds.ranges import HOW, NOTHING, Range, range_credit, samples
-from gametree.tutor.by_hand.marking import spelling
+from gametree.tutor.by_hand.base import AnswerPart, RuleChoices, Worked
+from gametree.tutor.by_hand.pruning import (
+    LEAVES_BY_LEVEL,
+    AlteredTree,
+    PruningQuestion,
+    random_tree,
+)
+from gametree.tutor.by_hand.ranges import (
+    NOTHING,
+    SLIPS_IN_A_RANGE,
+    NumberRange,
+    range_part,
+    samples,
+)
+from gametree.tutor.by_hand.tree_question import NodeNames
+from gametree.tutor.dice import Dice
 from gametree.views.pictures.drawing import MOST_BARE_NODES, draw
 from gametree.views.pictures.picture import Picture, svg_text
 from gametree.views.pictures.tree_scene import TreeScene
@@ -26,10 +38,10 @@ class LeafRangeQuestion(PruningQuestion):
     `branch`, it is the last cut that x decides.
     """
 
-    how = HOW
-    typing = 'Write the range as "x >= 4", "x < -2", "all" or "none".'
+    what_is_a_slip = SLIPS_IN_A_RANGE
+    how_to_type = 'Write the range as "x >= 4", "x < -2", "all" or "none".'
 
-    def __init__(self, kind: str, subject: Tree, rules: Rules | None = None) -> None:
+    def __init__(self, kind: str, subject: Tree, rules: RuleChoices | None = None) -> None:
         super().__init__(kind, subject, rules)
         self.parents = {child: node for node in preorder(self.root) for child in node.children}
         unknowns = [leaf for leaf in self.leaves if leaf.name in ("x", "X")] or self.leaves
@@ -39,24 +51,16 @@ class LeafRangeQuestion(PruningQuestion):
         if "branch" in self.rules:
             branches = [self._named("branch", branches)]
         self.x, self.branch = self._choose(unknowns, branches)
-        self.right = self._solve()
-
-    def is_pruned(self, value: float) -> bool:
-        return self.branch not in self.visited(self._with(value))
-
-    @property
-    def task(self) -> str:
-        return (
-            f"{self.convention} The leaf x can be any real number. For which values of x is the "
-            f"branch marked “?”, {self._called}, pruned? It counts as pruned whenever the search "
-            "does not go down it."
+        self.task += (
+            " The leaf x can be any real number. For which values of x is the branch marked “?”, "
+            f"{self._called}, pruned? It counts as pruned whenever the search does not go down it."
         )
 
     @property
     def figure(self) -> Picture:
         tree = GameTree(self.subject, self.root)
         tree.add_unseen(MOST_BARE_NODES)
-        nodes = [place.state for place in tree.places]
+        nodes = [each.state for each in tree.places]
         unknown = tree.places[nodes.index(self.x)]
         unknown.leaf, unknown.label = "x", "" if unknown.label in ("x", "X") else unknown.label
         scene = TreeScene(tree.places)
@@ -66,26 +70,25 @@ class LeafRangeQuestion(PruningQuestion):
         description = f"The tree {self._brackets(self.root)}"
         return Picture(svg_text(scene, description), description)
 
-    def ask(self) -> list[Part]:
-        credit = partial(range_credit, right=self.right, name="x", why=self._why, allowed=Range())
+    @cached_property
+    def parts(self) -> list[AnswerPart]:
         hint = "Write α and β in terms of x, as they stand just before the marked branch."
-        typed, shown = self.right.typed("x"), self.right.written("x")
-        return [Part("pruned_for", "Pruned for", 2, typed, shown, credit, hint)]
+        return [range_part("pruned_for", "Pruned for", self.expected, "x", hint, self._why)]
 
     @property
     def worked(self) -> Worked:
-        limits = [limit for limit in self.right[:2] if abs(limit) < inf]
+        limits = [limit for limit in self.expected[:2] if abs(limit) < inf]
         tried = samples(limits)
         lines = [f"Try x = {number(value)}. {self._why(value)}" for value in tried]
         if limits:
             lines.append(
                 "As x rises, the bound that it sets never falls, so the outcome changes only once. "
-                f"The branch is pruned for {self.right.written('x')}."
+                f"The branch is pruned for {self.expected.written('x')}."
             )
         else:
-            fate = "never" if self.right == NOTHING else "always"
+            fate = "never" if self.expected == NOTHING else "always"
             lines.append(f"No other value of x changes that: the branch is {fate} pruned.")
-        shown = next(filter(self.right.holds, tried[1:] + tried), tried[1])
+        shown = next(filter(self.expected.holds, tried[1:] + tried), tried[1])
         picture = draw(self.traced(self._with(shown)))
         return Worked([picture], lines)
 
@@ -110,21 +113,22 @@ class LeafRangeQuestion(PruningQuestion):
             'as in leaf="L3" for the third leaf from the left.'
         )
 
-    def _solve(self) -> Range:
-        """The search only compares x with other leaves, so one value stands for each stretch."""
+    @cached_property
+    def expected(self) -> NumberRange:
+        """Return the range. x is only compared with other leaves, so a few values settle it."""
         values = [leaf.value for leaf in self.leaves if leaf is not self.x]
         tried = samples(values)
-        pruned = [i for i, value in enumerate(tried) if self.is_pruned(value)]
+        pruned = [i for i, x in enumerate(tried) if self.branch not in self.visited(self._with(x))]
         if not pruned:
             return NOTHING
         first, last = pruned[0], pruned[-1]
         ends = [-inf, *tried, inf]
         low_open, high_open = tried[first] not in values, tried[last] not in values
         low, high = ends[first + 1 - low_open], ends[last + 1 + high_open]
-        return Range(low, high, low_open, high_open).within(Range())
+        return NumberRange(low, high, low_open, high_open).within(NumberRange())
 
     def _why(self, value: float) -> str:
-        """What the search does at that value."""
+        """Return a sentence on what the search does at that value of x."""
         visited, node = self.visited(self._with(value)), self.branch
         if node in visited:
             return f"Then the search goes down the branch {self._called}."
@@ -138,13 +142,13 @@ class LeafRangeQuestion(PruningQuestion):
         )
 
     def _window(self, node: TreeNode, value: float) -> str:
-        """α and β as the search left them there."""
+        """Return α and β as the search left them at this node."""
         run = self.traced(self._with(value))
-        twins = dict(zip(preorder(self.root), preorder(run.subject.initial), strict=True))
-        index = [place.state for place in run.story.nodes].index(twins[node])
+        copies = dict(zip(preorder(self.root), preorder(run.subject.initial), strict=True))
+        index = [each.state for each in run.story.nodes].index(copies[node])
         return " and ".join(run.final_styles()[index].window).replace("=", " = ")
 
-    def _with(self, value: float) -> Altered:
+    def _with(self, value: float) -> AlteredTree:
         return self.altered(values={self.x: value})
 
     @property
@@ -160,19 +164,32 @@ class LeafRangeQuestion(PruningQuestion):
         return "x" if node is self.x else str(node.value)
 
     def _named(self, rule: str, nodes: list[TreeNode]) -> TreeNode:
-        name = self.rules[rule]
-        word = spelling(name)
-        places = {leaf: f"l{place}" for place, leaf in enumerate(self.leaves, 1)}
-        found = (
-            [node for node in nodes if node.label and node.label == name]
-            or [node for node in nodes if node.label and spelling(node.label) == word]
-            or [
-                node for node in nodes if node in places and word in (places[node], str(node.value))
-            ]
-        )
+        name, found = self.rules[rule], set()
+        with suppress(GametreeError):
+            found = set(nodes) & set(
+                NodeNames(inner_nodes(self.root), self.leaves).find(name, rule)
+            )
         if len(found) != 1:
             raise GametreeError(
                 f"{rule}={brief(name)} fits {len(found)} of the nodes that it could be. Give a "
                 'name, a leaf\'s value, or "L3" for the third leaf from the left.'
             )
-        return found[0]
+        return found.pop()
+
+
+def build_leaf_range(level: int, dice: Dice) -> Tree:
+    """Return a tree on which x decides a cut, from either side.
+
+    From level 2, the marked branch is not beside x. Seeds depend on it, so it may not change.
+    """
+    while True:
+        tree = random_tree(level, dice, unknown=dice.between(0, LEAVES_BY_LEVEL[level] - 2))
+        if not any(leaf.name for leaf in leaves(tree)):
+            continue
+        try:
+            posed = LeafRangeQuestion("leaf_range", tree)
+            LeafRangeQuestion("leaf_range", tree, {"right_to_left": True})
+        except GametreeError:  # x decides nothing
+            continue
+        if level == 1 or posed.parents[posed.x] is not posed.parents[posed.branch]:
+            return tree

@@ -2,24 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 from math import isfinite
+from typing import Any
 
 from gametree.errors import GametreeError
 from gametree.games.search import alphabeta
 from gametree.games.tree import Spec, Tree, TreeNode, leaves
 from gametree.tracing.pipeline import trace
 from gametree.tracing.traces import Trace
-from gametree.tutor.by_hand.base import Rules
-from gametree.tutor.by_hand.kinds.parts import PartsQuestion
+from gametree.tutor.by_hand.base import Question, RuleChoices
+from gametree.tutor.by_hand.tree_question import goes_right_to_left
+from gametree.tutor.dice import Dice
 
+BRANCHING = {1: [(3, 3), (2, 4)], 2: [(2, 3), (2, 2), (2, 3)], 3: [(2, 2)] * 3 + [(2, 3)]}
+LEAVES_BY_LEVEL = {1: 10, 2: 14, 3: 18}  # at most
 MOST_LEAVES = 64
 Orders = Mapping[TreeNode, Sequence[TreeNode]]  # some nodes' children, in the order visited
-Values = Mapping[TreeNode, float]  # some leaves' new values
+LeafValues = Mapping[TreeNode, float]  # some leaves' new values
 
 
-class Altered:
+class AlteredTree:
     """A tree as a game whose moves are its nodes. It notes each node that a search comes to."""
 
-    def __init__(self, root: TreeNode, orders: Orders, values: Values, backwards: bool) -> None:
+    def __init__(self, root: TreeNode, orders: Orders, values: LeafValues, backwards: bool) -> None:
         self.initial, self.orders, self.values, self.backwards = root, orders, values, backwards
         self.visited: list[TreeNode] = []
 
@@ -40,15 +44,15 @@ class Altered:
         return self.values.get(state, state.value)
 
     def drawn(self, node: TreeNode) -> Spec:
-        """The altered tree from `node` down, with its nodes still called what they were."""
+        """Return the altered tree from `node` down. Its nodes keep their labels."""
         if not node.children:
             return Spec(self.utility(node), name=node.name)
         children = self.actions(node)[:: -1 if self.backwards else 1]
         return Spec(list(map(self.drawn, children)), node.player, node.label)
 
 
-class PruningQuestion(PartsQuestion[Tree]):
-    def __init__(self, kind: str, subject: Tree, rules: Rules | None = None) -> None:
+class PruningQuestion(Question[Tree]):
+    def __init__(self, kind: str, subject: Tree, rules: RuleChoices | None = None) -> None:
         super().__init__(kind, subject, rules)
         self.root, self.leaves = subject.initial, leaves(subject)
         finite = all(isfinite(leaf.value) for leaf in self.leaves)
@@ -58,23 +62,42 @@ class PruningQuestion(PartsQuestion[Tree]):
                 "no chance node."
             )
         self.on_equal = bool(self.rules.get("prune_on_equal", True))
-        self.backwards = self.rules.get("right_to_left", subject.right_to_left)
-        if self.backwards:  # so that a drill's later questions go the same way
-            self.rules["right_to_left"] = True
+        self.backwards = goes_right_to_left(subject, self.rules)
+        way, test = (
+            "right to left" if self.backwards else "left to right",
+            "≥" if self.on_equal else ">",
+        )
+        self.task = f"Alpha-beta goes from {way}, and cuts when α {test} β."  # each kind adds to it
 
-    @property
-    def convention(self) -> str:
-        way = "right to left" if self.backwards else "left to right"
-        return f"Alpha-beta goes from {way}, and cuts when α {'≥' if self.on_equal else '>'} β."
+    def altered(
+        self, orders: Orders | None = None, values: LeafValues | None = None
+    ) -> AlteredTree:
+        return AlteredTree(self.root, orders or {}, values or {}, self.backwards)
 
-    def altered(self, orders: Orders | None = None, values: Values | None = None) -> Altered:
-        return Altered(self.root, orders or {}, values or {}, self.backwards)
-
-    def visited(self, game: Altered) -> list[TreeNode]:
+    def visited(self, game: AlteredTree) -> list[TreeNode]:
         alphabeta(game, prune_on_equal=self.on_equal)
         return game.visited
 
-    def traced(self, game: Altered) -> Trace:
+    def traced(self, game: AlteredTree) -> Trace:
         tree = Tree(game.drawn(self.root), right_to_left=self.backwards)
         rules = {} if self.on_equal else {"prune_on_equal": False}
         return trace(alphabeta, tree, **rules)
+
+
+def random_tree(level: int, dice: Dice, unknown: int | None = None) -> Tree:
+    """Return a tree of distinct leaves. Seeds depend on it, so it may not change.
+
+    The leaf at the index `unknown`, if there is one, is named x.
+    """
+
+    def grown(plies: list[tuple[int, int]]) -> Any:
+        if plies:
+            return [grown(plies[1:]) for _ in range(dice.between(*plies[0]))]
+        index, value = next(values)
+        return Spec(value, name="x") if index == unknown else value
+
+    while True:
+        values = enumerate(dice.shuffled(range(-9, 21)))
+        tree = Tree(grown(BRANCHING[level]))
+        if len(leaves(tree)) <= LEAVES_BY_LEVEL[level]:
+            return tree

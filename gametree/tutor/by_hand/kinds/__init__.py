@@ -1,1 +1,0 @@
-"""The kinds of question that are answered in a few labelled parts."""
