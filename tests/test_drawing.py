@@ -9,7 +9,6 @@ from hypothesis import given
 from strategies import graphs, trees
 
 import gametree as gt
-from gametree.views.pictures.drawing import trace_scene
 from gametree.views.pictures.picture import Picture
 from gametree.views.stepper_data import highlighted
 
@@ -47,12 +46,16 @@ def test_labels_stay_text():
 
 
 @given(trees)
-def test_tree_nodes_never_overlap(tree):
-    scene = trace_scene(gt.trace(gt.alphabeta, tree))
-    for ((x0, y0), (w0, _)), ((x1, y1), (w1, _)) in combinations(
-        [(painter.centre, painter.size) for painter in scene.painters], 2
-    ):
-        assert y0 != y1 or abs(x0 - x1) >= (w0 + w1) / 2
+def test_leaves_never_overlap(tree):
+    svg = ElementTree.fromstring(gt.draw(gt.trace(gt.alphabeta, tree)).svg)
+    boxes = [[float(box.get(name)) for name in ("x", "y", "width")] for box in leaf_boxes(svg)]
+    assert boxes
+    for (x0, y0, width), (x1, y1, _) in combinations(sorted(boxes), 2):
+        assert y0 != y1 or x0 + width <= x1
+
+
+def leaf_boxes(svg):
+    return [box for box in svg.findall(".//{*}rect") if box.get("height") == "24"]
 
 
 @given(graphs())

@@ -215,6 +215,7 @@ def test_every_scene_is_saved_as_pdf_and_png(scene, tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+@pytest.mark.slow
 def test_every_scene_compiles_with_tikz_alone(tmp_path):
     figures = "\n".join(gt.draw(make()).tikz for make in SCENES.values())
     assert "U+" not in figures

@@ -36,7 +36,7 @@ def ask(board, order, value=None):
     """Send a request, and then those that the browser sends by itself."""
     board.answer({"do": order, "value": value, "serial": board.view["serial"]})
     json.dumps(board.view, allow_nan=False)
-    return ask(board, "advance") if board.view["chore"] else board.view
+    return ask(board, "advance") if board.view["task"] else board.view
 
 
 def move(board, name):

@@ -1,4 +1,4 @@
-"""What every narrator does: collecting marks and turning them into steps."""
+"""What every narrator does: collecting changes of style, and turning them into steps."""
 
 from gametree.tracing.judging import WrongStep, accident
 from gametree.tracing.runs import Run
@@ -6,7 +6,7 @@ from gametree.tracing.stories import Edge, NodeStyle, Step
 
 
 class Narrator:
-    """`wrong` is the second voice. It is heard as a step of its own, at the line that it names."""
+    """`wrong` is the first wrong step. It becomes a step of its own, at the line that it names."""
 
     def __init__(self, run: Run, wrong: WrongStep | None) -> None:
         self.run, self.wrong = run, wrong
@@ -20,7 +20,7 @@ class Narrator:
         raise NotImplementedError
 
     def say(self, sentence: str, at: int, focus: int, minor: bool = False) -> None:
-        """Close a step: `sentence`, and every mark changed since the last one."""
+        """Add a step that says `sentence`, with every style changed since the last step."""
         self.now = min(max(self.now, at), self.run.last_line)
         step = Step(sentence, self.now, focus, self.changes, self.counts(), self.pane_rows, minor)
         self.steps.append(step)
@@ -33,7 +33,7 @@ class Narrator:
             self.steps[-1].wrong, self.untold = True, None
 
     def conclude(self, sentence: str, focus: int) -> None:
-        """The last step: `sentence`, or else the error that ended the run."""
+        """Add the last step, which says `sentence` or else the error that ended the run."""
         ending, last = accident(self.run) if self.run.error else sentence, self.run.last_line
         self.tell_wrong_step_if_reached(last - 1, focus)
         if not (self.untold and self.untold.sentence == ending):

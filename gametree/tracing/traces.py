@@ -31,7 +31,7 @@ class Trace(Pictured):
 
     @property
     def error(self) -> BaseException | None:
-        """What a student's function raised, if it did."""
+        """Return what a student's function raised, if it did."""
         return self.run.error
 
     @property
@@ -40,12 +40,12 @@ class Trace(Pictured):
 
     @property
     def told(self) -> list[Step]:
-        """The steps that the narration and the stepper number, from 1."""
+        """Return the steps that the narration and the stepper number, from 1."""
         return [step for step in self.steps if not step.minor]
 
     @property
     def leaves_read(self) -> list[int]:
-        """For a Tree: left-to-right indexes, in the order read."""
+        """Return the left-to-right indexes of a Tree's leaves, in the order read."""
         if not isinstance(self.subject, Tree):
             return []
         indexes = {id(leaf): index for index, leaf in enumerate(leaves(self.subject))}
@@ -58,7 +58,7 @@ class Trace(Pictured):
 
     @property
     def table(self) -> StepsTable:
-        """For a path search: each node expanded, with the frontier and the states reached."""
+        """Return a path search's table: each node expanded, the frontier and the states reached."""
         return steps_table(self.run, self.subject)
 
     @cached_property
@@ -71,7 +71,7 @@ class Trace(Pictured):
 
     @cached_property
     def frames(self) -> list[Frame]:
-        """One for each of the run's lines."""
+        """Return the innermost frame at each line that was run."""
         return frames_of(self.run, self.listing, self.subject)
 
     @property
@@ -80,13 +80,13 @@ class Trace(Pictured):
         return f"{self.name}: {self.steps[-1].counts}{cost}"
 
     def final_styles(self) -> dict[int | Edge, NodeStyle]:
-        """In the order last changed: where two marks fall on one road, the later one shows."""
-        marks: dict[int | Edge, NodeStyle] = {}
+        """Return the last styles, in the order changed: of two on one road, the later shows."""
+        styles: dict[int | Edge, NodeStyle] = {}
         for step in self.steps:
-            for key, mark in step.changes.items():
-                marks.pop(key, None)
-                marks[key] = mark
-        return marks
+            for key, style in step.changes.items():
+                styles.pop(key, None)
+                styles[key] = style
+        return styles
 
     def __str__(self) -> str:
         return "\n".join(f"{number}. {step.sentence}" for number, step in enumerate(self.told, 1))

@@ -103,7 +103,7 @@ class Tournament:
         return [game for game in self._games_of[name] if against in (None, game.max, game.min)]
 
     def score(self, name: str, against: str | None = None) -> Score:
-        """Against one opponent, or all: `.points`, `.games`, `.share`, `.low` and `.high`."""
+        """Return `.points`, `.games`, `.share`, `.low` and `.high`, against one opponent or all."""
         return score_of(name, self.between(name, against))
 
     def place(self, name: str) -> int:
@@ -123,7 +123,7 @@ class Tournament:
         return Replay(self.game, [self.games[int(which) - 1]])
 
     def html(self, links: Mapping[frozenset[str], str] | None = None) -> str:
-        """`links` has the address at which each pair's games can be replayed."""
+        """Return the cross table. `links` has the address of each pair's replay."""
         return render(
             "cross_table.html",
             tournament=self,
@@ -161,7 +161,7 @@ class Tournament:
         ]
 
     def _reasons(self) -> list[str]:
-        """Why games ended early, each reason once."""
+        """Return why games ended early, each reason once."""
         numbers: dict[str, list[int]] = {}
         for game in self.games:
             if game.reason:
@@ -189,7 +189,7 @@ def tournament(
     nodes: int | None = None,
     seed: int | str = 0,
 ) -> Tournament:
-    """Each pair of `players`, {name: f(game, state) -> (value, move)}, plays `games` games.
+    """Play `games` games between each pair of `players`, {name: f(game, state) -> (value, move)}.
 
     Each random opening is played from both sides. A player loses the game if it raises, moves
     illegally, calls `game.result` more than `nodes` times for one move, or never answers.
@@ -205,7 +205,7 @@ def tournament(
 def seated(
     players: Mapping[str, Player], game: Game, nodes: int | None, *, timed: bool
 ) -> dict[str, LimitedPlayer]:
-    """Where marks depend on the result, no clock may decide it, so the seats are not `timed`."""
+    """Return the players with their limits. Use `timed=False` where marks depend on the result."""
     for name, player in players.items():
         if not isinstance(name, str):
             raise GametreeError(f"A player's name must be text, not {brief(name)}.")
@@ -216,7 +216,7 @@ def seated(
 
 
 def round_robin(
-    seats: Mapping[str, Contestant], game: Game, games: int, seed: int | str
+    players: Mapping[str, Contestant], game: Game, games: int, seed: int | str
 ) -> Tournament:
     from gametree.views.progress import progress  # needs IPython and tqdm, which a browser may lack
 
@@ -224,6 +224,6 @@ def round_robin(
     if not isinstance(seed, str):
         require_whole("seed", abs(seed) if isinstance(seed, int) else seed)
     referee = Referee(game)
-    fixtures = progress(referee.fixtures(list(seats), games, str(seed)), "Playing")
-    played = [referee.play(number, fixture, seats) for number, fixture in enumerate(fixtures, 1)]
-    return Tournament(game, list(seats), played)
+    fixtures = progress(referee.fixtures(list(players), games, str(seed)), "Playing")
+    played = [referee.play(number, fixture, players) for number, fixture in enumerate(fixtures, 1)]
+    return Tournament(game, list(players), played)

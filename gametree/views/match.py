@@ -64,7 +64,7 @@ class Match:
         self.turns.append(turn._replace(person=self.side))
 
     def reply(self) -> None:
-        """One move by chance or by the engine."""
+        """Make one move, by chance or by the engine."""
         now = self.now
         if now.player == CHANCE:
             self.move(self.random.choices(now.moves, now.chances)[0])
@@ -76,7 +76,7 @@ class Match:
             self.move(best_move(self.game, now.state, **limits).move)
 
     def choices_made(self) -> list[int]:
-        """The earlier turns at which the person's side chose a move."""
+        """Return the earlier turns at which the person's side chose a move."""
         return [index for index, turn in enumerate(self.turns[:-1]) if turn.player == self.side]
 
     def undo(self) -> None:
@@ -87,7 +87,7 @@ class Match:
         del self.turns[1:]
 
     def verdicts(self) -> list[Verdict]:
-        """The value of each move. Estimates all come from one depth, so they can be compared."""
+        """Return each move's value. Estimates all come from one depth, so they can be compared."""
         deadline = monotonic() + VALUING_SECONDS
         children = [self.rules.result(self.now.state, move) for move in self.now.moves]
         found = [best_move(self.game, child, depth=0) for child in children]
@@ -139,7 +139,7 @@ class SensibleGo(BuiltIn):
 
 
 def go_move(game: Go, state: GoState, seconds: float, random: Random) -> str:
-    """With no time to think, any sensible move."""
+    """Return the computer's move. With no time to think, it is any sensible move."""
     sensible = SensibleGo(game)
     moves = sensible.actions(state)
     if len(moves) == 1 or not seconds:
@@ -149,7 +149,7 @@ def go_move(game: Go, state: GoState, seconds: float, random: Random) -> str:
 
 
 def _search_for(seconds: float, game: SensibleGo, state: GoState, seed: int) -> Decision:
-    """Short searches measure how many iterations this machine can fit into the time left."""
+    """Run `mcts` for about `seconds`, after short searches have measured this machine's speed."""
     start, done = monotonic(), 0
     while (spent := monotonic() - start) < seconds / 10:
         mcts(game, state, iterations=10, seed=seed + done)

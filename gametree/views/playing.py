@@ -63,9 +63,9 @@ class PlayingBoard(LiveWidget):
         match = self.match
         if order == "move" and match.now.player == match.side:
             match.move(match.now.moves[value])
-        elif order == "advance" and self._chore() == "reply":
+        elif order == "advance" and self._next_task() == "reply":
             match.reply()
-        elif order == "advance" and self._chore() == "values":
+        elif order == "advance" and self._next_task() == "values":
             self.wants_values = False  # and stays so if this fails, so that play can go on
             self.valued, self.wants_values = (match.now, match.verdicts()), True
         elif order == "undo":
@@ -79,8 +79,8 @@ class PlayingBoard(LiveWidget):
         elif order == "values":
             self.wants_values = value
 
-    def _chore(self) -> str:
-        """What the kernel has to do next, if anything."""
+    def _next_task(self) -> str:
+        """Return what the kernel has to do next, if anything."""
         if self.match.now.player == self.match.side:
             return "values" if self.wants_values and not self._verdicts() else ""
         return "reply" if self.match.now.player else ""
@@ -92,8 +92,8 @@ class PlayingBoard(LiveWidget):
 
     def _view(self) -> dict[str, Any]:
         match, controls, now = self.match, self.controls, self.match.now
-        scene, chore = PositionScene([now.text], match.game, match.side), self._chore()
-        paused = chore == "reply" and bool(self.error or self.interrupted)
+        scene, task = PositionScene([now.text], match.game, match.side), self._next_task()
+        paused = task == "reply" and bool(self.error or self.interrupted)
         moves = self._moves() if now.player == match.side else []
         earlier = match.turns[-2:-1]
         return {
@@ -110,7 +110,7 @@ class PlayingBoard(LiveWidget):
             "news": news(match, controls) + (" Interrupted." if self.interrupted else ""),
             "prompt": "The game is paused." if paused else prompt(match, controls),
             "error": self.error,
-            "chore": "" if paused else chore,
+            "task": "" if paused else task,
             "paused": paused,
             "over": now.player is None,
             "canUndo": bool(match.choices_made()),
@@ -144,7 +144,7 @@ def play(game: Game) -> PlayingBoard:
 
 
 def news(match: Match, controls: BoardControls) -> str:
-    """All that has happened, from the person's latest move on."""
+    """Return all that has happened, from the person's latest move on."""
     turns = match.turns[max(match.choices_made(), default=0) :][-MOST_RECALLED - 1 :]
     events = [_event(controls, before, after) for before, after in pairwise(turns)]
     return " ".join([*events, controls.remark(match.now)]).strip()
@@ -196,7 +196,7 @@ def worth(verdict: Verdict, controls: BoardControls) -> str:
 
 
 def legend(verdicts: list[Verdict], controls: BoardControls) -> str:
-    """What the words beside the moves mean."""
+    """Return what the words beside the moves mean."""
     sentences = []
     if any(verdict.exact for verdict in verdicts):
         luck = ", averaged over the luck" if _has_chance(controls) else ""
@@ -232,7 +232,7 @@ def best_first(
     side: str,
     controls: BoardControls,
 ) -> list[dict[str, object]]:
-    """Each move with its worth and its mood, from the best for `side` to the worst."""
+    """Return the moves with their values in words, from the best for `side` to the worst."""
     if not verdicts:
         return [dict(move) for move in moves]
     sign = 1 if side == MAX else -1

@@ -144,7 +144,7 @@ def _subjects_at(subject: Any, depth: int) -> tuple[Sequence[Any], dict[str, int
 
 
 def _plot_measured(ax: Axes, label: str, depths: list[int], samples: list[list[int]]) -> None:
-    """A broad pale line with open markers, so that whatever coincides with it shows through."""
+    """Draw a broad pale line with open markers, so that whatever is under it shows through."""
     style = sum(line.get_gid() == "measured" for line in ax.lines) % len(COLOURS)
     colour, means = COLOURS[style], [fmean(sample) for sample in samples]
     (line,) = ax.plot(depths, means, color=(colour, 0.4), linewidth=4, label=label, gid="measured")
@@ -189,7 +189,7 @@ def _name_line(ax: Axes, line: Line2D, colour: str) -> None:
 
 
 def _place(ax: Axes, label: Annotation, _renderer: object) -> Affine2D:
-    """Where a name goes: level with its line's end, or as near as the other names allow.
+    """Return where a name goes: level with its line's end, or as near as the other names allow.
 
     matplotlib asks at each drawing, so the names stay apart if the size or the limits change.
     """

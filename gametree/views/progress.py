@@ -22,7 +22,7 @@ class _Bar(tqdm):  # type: ignore[type-arg]
 
 
 def progress(items: Sequence[Counted], label: str) -> Iterator[Counted]:
-    """The items, with a bar for as long as they last."""
+    """Yield the items, with a progress bar for as long as they last."""
     in_notebook = hasattr(get_ipython(), "kernel")
     stream = sys.stdout if in_notebook else sys.stderr  # a notebook shows stderr in red
     hidden = False if in_notebook else None  # None shows it only on a terminal

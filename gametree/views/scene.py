@@ -54,7 +54,7 @@ EDGE_PAINT = {
 def add(
     parent: Element, tag: str, paint: SvgAttributes | None = None, **attributes: object
 ) -> Element:
-    """A new child element. `stroke_width=2` sets "stroke-width"."""
+    """Add a child element and return it. `stroke_width=2` sets "stroke-width"."""
     element = SubElement(parent, tag, paint or {})
     for name, value in attributes.items():
         element.set(
@@ -64,7 +64,7 @@ def add(
 
 
 def write(parent: Element, text: str, x: float, y: float, size: int = 13, **more: Any) -> Element:
-    """Text centred on (x, y), unless `text_anchor` says otherwise."""
+    """Add text centred on (x, y), unless `text_anchor` says otherwise, and return its element."""
     element = add(parent, "text", x=x, y=y + 0.35 * size, font_size=size, **more)
     element.text = NOT_IN_XML.sub("\ufffd", text)
     return element
@@ -85,7 +85,7 @@ def path(template: str, *numbers: float) -> str:
 
 
 def text_width(text: str, size: int = 13) -> float:
-    """A generous guess, since the font is the reader's."""
+    """Return a generous estimate of the width, since the font is the reader's."""
     ems = (
         1 if c in "MWmw@…∞=" or c > "\u2e7f" else 0.72 if c.isupper() or c in "−≤≥" else 0.6
         for c in text
@@ -147,7 +147,7 @@ class Scene:
         return [(element, {"text": text})]
 
     def add_meanings(self, entries: dict[str, str]) -> None:
-        """A line at the foot that says what each status means."""
+        """Add a line at the foot that says what each status means."""
         x, y = 12.0, self.height + 6
         for status, meaning in entries.items():
             box(self.root, (x + 9, y), (18, 12), NODE_PAINT[status], rx=2)

@@ -20,7 +20,7 @@ class Source:
 
 
 def source(*functions: Callable[..., object]) -> Source:
-    """The code of the functions, as it is run."""
+    """Return the code of the functions, as it is run."""
     try:
         return Source(
             "\n\n\n".join(textwrap.dedent(inspect.getsource(f)).rstrip() for f in functions)

@@ -62,7 +62,7 @@ class Stepper(anywidget.AnyWidget):
 
     @property
     def result(self) -> Any:
-        """What the function returned: the first one's, if several ran side by side."""
+        """Return what the function returned, or the first function if several ran side by side."""
         return self.traces[0].result
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -71,16 +71,13 @@ class Stepper(anywidget.AnyWidget):
         page = render("stepper.html", names=names, style=STYLE, script=SCRIPT, packed=self.packed)
         save_page(path, page)
 
-    def still(self) -> dict[str, str]:
-        return {"image/svg+xml": draw_finished(self.shown_traces)._repr_svg_()}
-
     def __repr__(self) -> str:
         captions = "; ".join(each.caption for each in self.traces)
         return f"<Stepper for {captions}. Run this cell to step through it.>"
 
 
 def _in_both_views(traces: Sequence[Trace], view: str) -> list[Trace]:
-    """A search on a map keeps its map, beside its search tree."""
+    """Return the traces as search trees. A search on a map keeps its map too."""
     pictured = []
     for each in traces:
         viewed = in_view(each, view)
@@ -89,6 +86,6 @@ def _in_both_views(traces: Sequence[Trace], view: str) -> list[Trace]:
 
 
 def share_out(options: dict[str, Any], algorithms: Sequence[Any]) -> list[dict[str, Any]]:
-    """Each option goes to those that take it: h= to A* but not to UCS beside it."""
+    """Return each algorithm's options: h= goes to A*, but not to UCS beside it."""
     takers = {name: [f for f in algorithms if takes(f, name)] or algorithms for name in options}
     return [{k: value for k, value in options.items() if f in takers[k]} for f in algorithms]

@@ -34,7 +34,7 @@ class Numbering(dict[Any, int]):
 
 
 def packed_json(traces: Sequence[Trace]) -> str:
-    """What stepper.js reads: a list, with each trace packed."""
+    """Return the JSON that stepper.js reads: a list, with each trace packed."""
     items = [packed(trace) for trace in traces]
     for index in range(1, len(traces)):
         before, trace = traces[index - 1 : index + 1]
@@ -99,7 +99,7 @@ def _steps_and_attributes(
 
 
 def _frames_and_variables(trace: Trace) -> tuple[list[list[Any]], list[tuple[object, ...]]]:
-    """The call stack at each line. Frames are many, so they go as lists, with no field names."""
+    """Return the call stack at each line. Frames are many, so they go with no field names."""
     variables, frames = Numbering(), []
     for frame in trace.frames:
         numbers = [variables.index(variable) for variable in frame.variables]
@@ -108,7 +108,7 @@ def _frames_and_variables(trace: Trace) -> tuple[list[list[Any]], list[tuple[obj
 
 
 def highlighted(source: list[str]) -> list[str]:
-    """Each line as HTML."""
+    """Return each line as HTML."""
     lines: list[list[tuple[str | None, str]]] = [[]]
     for token, text in PythonLexer(stripnl=False).get_tokens("\n".join(source)):
         kind = next((name for family, name in TOKEN_CLASSES.items() if token in family), None)

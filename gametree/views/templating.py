@@ -28,6 +28,6 @@ def render(template: str, **values: object) -> str:
 
 
 def front_end(*names: str) -> str:
-    """The named files as one text. A widget is sent as one module, so it can import no other."""
+    """Return the named files as one text. A widget is one module, so it can import no other."""
     folder = files("gametree.views") / "static"
     return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)

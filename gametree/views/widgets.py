@@ -30,7 +30,7 @@ class LeavesAPicture:
     invitation: ClassVar[str]
 
     def still(self) -> dict[str, str]:
-        """One picture under its MIME type, as a notebook stores it."""
+        """Return one picture under its MIME type, as a notebook stores it."""
         raise NotImplementedError
 
     def _ipython_display_(self, **_: object) -> None:
@@ -129,9 +129,8 @@ def sliders(function: Callable[..., Any], **controls: Any) -> Sliders:
 
 def _rendered(made: Any) -> tuple[str, bytes]:
     if not hasattr(made, "figure"):
-        return "image/svg+xml", (
-            made if isinstance(made, Picture) else draw(made)
-        )._repr_svg_().encode()
+        picture = made if isinstance(made, Picture) else draw(made)
+        return "image/svg+xml", picture._repr_svg_().encode()
     import matplotlib.pyplot as plt
 
     png = BytesIO()

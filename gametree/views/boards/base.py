@@ -68,14 +68,14 @@ class BoardControls:
         return []
 
     def clicks(self, turn: Turn, move: Move) -> list[str]:
-        """The keys of the spots that make a move, in order. With no such spot it gets a button."""
+        """Return the keys of the spots that make a move, in order. With none it gets a button."""
         return [str(move)]
 
     def name(self, turn: Turn, move: Move) -> str:
         return shortened(str(move), 60)
 
     def action(self, turn: Turn, move: Move) -> str:
-        """What the mover did, as the rest of a sentence."""
+        """Return what the mover did, as the rest of a sentence."""
         return f"played {self.name(turn, move)}"
 
     def remark(self, turn: Turn) -> str:

@@ -67,7 +67,7 @@ class ConnectFourBoard(BoardDrawing):
         return 7 * CELL, 6 * CELL + self.margin
 
     def centre(self, column: int, row: float) -> Point:
-        """Columns count from 1, and rows from 0 at the top."""
+        """Return the centre of a hole. Columns count from 1, and rows from 0 at the top."""
         return (column - 0.5) * CELL, (row + 0.5) * CELL
 
     def draw(self, parent: Element) -> None:
@@ -267,7 +267,7 @@ class ChessBoard(BoardDrawing):
         return 8 * CELL + self.margin, 8 * CELL + self.margin
 
     def pieces(self) -> dict[str, str]:
-        """What is on each square, from a8 to h1."""
+        """Return what is on each square, from a8 to h1."""
         squares = (file + rank for rank in "87654321" for file in "abcdefgh")
         return dict(zip(squares, (piece for row in self.rows for piece in row), strict=True))
 

@@ -49,7 +49,7 @@ NODE_RIM = 6  # leaves room round a node's board for the colour of its status
 
 
 def board_for(subject: object, text: str, labelled: bool, side: str = MAX) -> BoardDrawing | None:
-    """A subclass keeps the drawing, unless it changes how the board reads."""
+    """Return a built-in game's drawing. A subclass keeps it, unless it overrides `board`."""
     for kind, (board, _) in BOARDS.items():
         if board and _keeps(subject, kind, "board"):
             return board(text, labelled, side)
@@ -57,7 +57,7 @@ def board_for(subject: object, text: str, labelled: bool, side: str = MAX) -> Bo
 
 
 def controls_for(game: object) -> BoardControls:
-    """A subclass keeps the spots, unless it changes what the moves are or how the board reads."""
+    """Return a game's controls. A subclass that overrides `board` or `actions` gets buttons."""
     for kind, (_, controls) in BOARDS.items():
         if _keeps(game, kind, "board") and _keeps(game, kind, "actions"):
             return controls(game)

@@ -36,7 +36,7 @@ MOST_BARE_NODES = 400
 
 
 def draw(subject_or_trace: object, step: int | None = None, view: str | None = None) -> Picture:
-    """A game or problem as the blank question, or a trace as the worked answer.
+    """Draw a game or problem as the blank question, or a trace as the worked answer.
 
     `step=3` is the picture after three steps. `view="tree"` is a path search's search tree.
     """
@@ -54,7 +54,7 @@ def draw(subject_or_trace: object, step: int | None = None, view: str | None = N
 
 
 def svg_if_it_fits(subject_or_trace: object) -> str | None:
-    """As a notebook shows it: a tree or graph is under a line that says what it holds."""
+    """Return the SVG for a notebook. A tree or graph is under a line that says what it holds."""
     try:
         if isinstance(subject := subject_or_trace, Tree | Graph):
             said = tree_summary(subject) if isinstance(subject, Tree) else graph_summary(subject)
@@ -65,7 +65,7 @@ def svg_if_it_fits(subject_or_trace: object) -> str | None:
 
 
 def moments(trace: Trace, scene: Scene) -> Iterator[Step]:
-    """Each numbered step, once `scene` has been brought up to it."""
+    """Yield each numbered step, once `scene` has been brought up to it."""
     for step in trace.steps:
         scene.apply(step.changes)
         if not step.minor:
@@ -143,7 +143,7 @@ def is_on_a_map(trace: Trace) -> bool:
 
 
 def _last_sentence(trace: Trace) -> Scene:
-    """Code that is stepped line by line has no picture, but its saved cell says how it ended."""
+    """Return a scene that says how a run ended, for code that has no picture."""
     ending = shortened(trace.steps[-1].sentence)
     scene = Scene(text_width(ending) + 20, 24)
     write(scene.front, ending, 10, 10, text_anchor="start")

@@ -45,7 +45,7 @@ class Curve:
 
     @property
     def length(self) -> float:
-        """Roughly."""
+        """Return the length, roughly."""
         return dist(self.start, self.end) + abs(self.bend)
 
     def points(self, shares: Iterable[float]) -> list[Point]:
@@ -74,7 +74,7 @@ def place_states(graph: Graph, sizes: dict[State, Point]) -> dict[State, Box]:
 
 
 def _columns(graph: Graph) -> list[list[State]]:
-    """The states by their number of steps from the start, ordered so that few roads cross."""
+    """Return the states by their distance in steps from the start, so that few roads cross."""
     neighbours = {state: dict(onward) for state, onward in graph.successors.items()}
     for a, b, cost in graph.edges:
         neighbours[b][a] = cost
@@ -95,7 +95,7 @@ def _columns(graph: Graph) -> list[list[State]]:
 
 
 def route_road(a: Box, b: Box, others: list[Box], two_lanes: bool) -> Curve:
-    """The straightest curve that passes clear of other states."""
+    """Return the straightest curve that passes clear of other states."""
 
     def collisions(curve: Curve) -> int:
         trail = curve.trail(12)

@@ -37,7 +37,7 @@ MOST_STATES, MOST_ROADS = 150, 400
 MARGIN = 16
 MOST_CELLS = 300_000
 GRID_MARGIN, SMALLEST_FONT = 10, 9
-MOST_TELLING_FIRST = ("chosen", "route", "current", "open", "frontier", "done", "skipped", "unseen")
+PRIORITY = ("chosen", "route", "current", "open", "frontier", "done", "skipped", "unseen")
 
 
 def fits(graph: Graph) -> bool:
@@ -247,12 +247,14 @@ class GridScene(Scene):
 
 
 class Overlay:
+    """On a map, the nodes of one state share a box, which shows the first status in PRIORITY."""
+
     def __init__(self) -> None:
         self.styles: dict[int | Edge, NodeStyle] = {}
         self.piles: dict[tuple[Hashable, str], Counter[NodeStyle]] = {}  # by spot and status
 
     def put(self, spot: Hashable, key: int | Edge, style: NodeStyle) -> NodeStyle:
-        """Give a node or edge its new style, and say which style its spot on the map now shows."""
+        """Record the new style of a node or edge, and return the style that its spot now shows."""
         if old := self.styles.get(key):
             pile = self.piles[spot, old.status]
             pile[old] -= 1
@@ -260,12 +262,12 @@ class Overlay:
                 del pile[old]
         self.styles[key] = style
         self.piles.setdefault((spot, style.status), Counter())[style] += 1
-        piles = (self.piles.get((spot, status)) for status in MOST_TELLING_FIRST)
+        piles = (self.piles.get((spot, status)) for status in PRIORITY)
         return min(next(filter(None, piles), [style]), key=_figure)
 
 
 def _figure(style: NodeStyle) -> float:
-    """The number in a note such as "f=12". Of equally telling styles, the lowest shows."""
+    """Return the number in a note such as "f=12". Of nodes with one status, the lowest shows."""
     figure = style.note.partition("=")[2].replace("−", "-").replace("∞", "inf").rstrip("…")
     above, _, below = figure.partition("/")
     return float(above or 0) / float(below or 1)

@@ -57,7 +57,7 @@ class Picture:
 
     @property
     def html(self) -> str:
-        """As an image, which an untrusted notebook and GitHub both keep."""
+        """Return an <img>, which an untrusted notebook and GitHub both keep."""
         encoded = b64encode(self._repr_svg_().encode()).decode()
         return render(
             "image.html", description=self.description, kind="image/svg+xml", encoded=encoded
@@ -65,7 +65,7 @@ class Picture:
 
     @property
     def tikz(self) -> str:
-        """A tikzpicture, which needs only the tikz package."""
+        """Return a tikzpicture, which needs only the tikz package."""
         from gametree.views.pictures.tikz import tikz_picture  # on first use, as it loads fontTools
 
         return tikz_picture(self.svg)
@@ -75,11 +75,11 @@ class Picture:
         save_figure(path, self.svg)
 
     def _repr_svg_(self) -> str:
-        """On a screen it follows the theme. `svg` itself stays light, for files and print."""
+        """Return SVG that follows the theme. `svg` itself stays light, for files and print."""
         return themed(self.svg)
 
     def _repr_html_(self) -> str | None:
-        """JupyterLab never shrinks an SVG, so one that is too wide for its cell goes as HTML."""
+        """Return HTML if the picture is too wide for its cell, as JupyterLab never shrinks SVG."""
         if (width := svg_width(self.svg)) <= CELL_WIDTH:
             return None
         return render("wide_picture.html", least=round(width * SMALLEST_SCALE), image=self.html)
@@ -94,7 +94,7 @@ def svg_width(svg: str) -> float:
 
 
 def captioned(scenes: list[Scene], captions: list[str]) -> Picture:
-    """Each scene under its caption: side by side if they fit, or else stacked."""
+    """Return the scenes under their captions: side by side if they fit, or else stacked."""
     stacked = sum(scene.width for scene in scenes) > WIDEST_PAIR
     sheet, x, y = Scene(), 0.0, 0.0
     for scene, caption in zip(scenes, captions, strict=True):
@@ -119,7 +119,7 @@ def svg_text(scene: Scene, description: str) -> str:
 
 
 def themed(svg: str) -> str:
-    """An image takes its colour scheme from the page, and JupyterLab's theme sets that.
+    """Return the SVG with rules for a dark colour scheme, which JupyterLab's dark theme sets.
 
     Where the SVG is pasted into a page, it is not the root, so these rules match nothing.
     """
@@ -134,7 +134,7 @@ def themed(svg: str) -> str:
 
 
 def save_figure(path: str | PathLike[str], svg: str) -> None:
-    """The converters are loaded on first use, to keep `import gametree` quick."""
+    """Write the SVG in the format that the suffix names. A converter loads on first use."""
     name, suffix = Path(path).stem, Path(path).suffix.lower()
     if suffix not in FIGURE_SUFFIXES:  # so that a slip overwrites no notebook
         raise GametreeError(

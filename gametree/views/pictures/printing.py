@@ -43,7 +43,7 @@ FONT, LEADING, LINE_LENGTH = 19, 25, 84
 
 
 def pdf_of(svgs: Iterable[str]) -> bytes:
-    """A page for each."""
+    """Return a PDF with a page for each SVG."""
     file = BytesIO()
     with style.context(STYLE), PdfPages(file, metadata={"CreationDate": None}) as pages:
         for svg in svgs:
@@ -61,7 +61,7 @@ def png_of(svg: str) -> bytes:
 
 
 def glyph_strokes(shape: Shape) -> list[Stroke]:
-    """The outline of a centred text."""
+    """Return the outline of a centred text."""
     font, (x, y) = _font(shape, shape.length("font-size")), shape.point()
     width, _, _ = text_to_path.get_text_width_height_descent(shape.text, font, ismath=False)
     placing = Affine2D().scale(1, -1).translate(x - width / 2, y)
@@ -133,7 +133,7 @@ def save_slides(trace: Trace, file: str | PathLike[str]) -> None:
 
 
 def slides(trace: Trace) -> Iterator[str]:
-    """Each as SVG. The picture keeps its place and size, so that only the changes move."""
+    """Yield each slide as SVG. The picture keeps its position and size, so only changes move."""
     scene, sentences = trace_scene(trace), [wrap(s.sentence, LINE_LENGTH) for s in trace.told]
     band = max(map(len, sentences)) * LEADING + MARGIN
     top, room = 2 * MARGIN, HEIGHT - band - 2 * MARGIN

@@ -40,7 +40,7 @@ class Shape:
 
     @property
     def strokes(self) -> list[Stroke]:
-        """The outline of anything but text."""
+        """Return the outline of anything but text."""
         builder, pen = PathBuilder(), RecordingPen()
         builder.add_path_from_element(Element(self.tag, self.attributes))
         parse_path("".join(builder.paths), pen)

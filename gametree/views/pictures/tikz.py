@@ -44,7 +44,7 @@ SPELLINGS = (
 
 
 def latex_text(text: str) -> str:
-    """Any text, to be set as it reads by pdflatex with no package.
+    """Return LaTeX that sets any text as it reads, in pdflatex with no package.
 
     A character that LaTeX's own fonts lack is written as its code point, such as [U+4E2D].
     """
@@ -87,7 +87,7 @@ def tikz_picture(svg: str) -> str:
 
 
 def tikz_document(svg: str) -> str:
-    """On a page of its own size. The standalone class would do, but a basic TeX lacks it."""
+    """Return a document whose page fits the picture. A basic TeX lacks the standalone class."""
     width, height, _ = page_of(svg)
     paper = f"papersize={{{_points(width + 4)},{_points(height + 4)}}}, margin=1pt"
     lines = [

@@ -5,7 +5,7 @@ const PATIENCE = 8000;
 
 function render({ model, el }) {
   const view = () => model.get("view");
-  let choreTimer = null;
+  let taskTimer = null;
   let silenceTimer = null;
 
   function send(order, value = null) {
@@ -25,16 +25,16 @@ function render({ model, el }) {
     return element("select", { onchange: (event) => send(order, event.target.value) }, ...options);
   }
 
-  function hint({ chore, legend, moves, spots }) {
-    if (chore === "values") return "Working out the value of each move…";
+  function hint({ task, legend, moves, spots }) {
+    if (task === "values") return "Working out the value of each move…";
     if (legend || !moves.length) return legend;
-    const task = moves[0].clicks.length > 1 ? "a piece, then where it goes" : "a move";
-    return `Click ${task}${spots.length ? " on the board" : ""}, or use Tab, the arrow keys and Enter.`;
+    const target = moves[0].clicks.length > 1 ? "a piece, then where it goes" : "a move";
+    return `Click ${target}${spots.length ? " on the board" : ""}, or use Tab, the arrow keys and Enter.`;
   }
 
   function show() {
     const now = view();
-    clearTimeout(choreTimer);
+    clearTimeout(taskTimer);
     clearTimeout(silenceTimer);
     board.show(now);
     news.textContent = now.news;
@@ -48,10 +48,10 @@ function render({ model, el }) {
     side.value = now.side;
     strength.value = now.strength;
     values.checked = now.values;
-    root.dataset.chore = now.chore;
+    root.dataset.task = now.task;
     status.classList.toggle("gt-over", now.over);
-    const delay = now.chore === "reply" ? REPLY_DELAY : 0;
-    if (now.chore) choreTimer = setTimeout(() => send("advance"), delay);
+    const delay = now.task === "reply" ? REPLY_DELAY : 0;
+    if (now.task) taskTimer = setTimeout(() => send("advance"), delay);
   }
 
   const board = new PlayBoard((index) => send("move", index));
@@ -86,7 +86,7 @@ function render({ model, el }) {
   show();
   return () => {
     model.off("change:view", show);
-    clearTimeout(choreTimer);
+    clearTimeout(taskTimer);
     clearTimeout(silenceTimer);
   };
 }

@@ -12,7 +12,11 @@ function show(el, packed) {
   const games = JSON.parse(packed);
   if (games.length === 1 || !games[0].title) return start(packed, el);
   const stage = element("div");
-  const menu = element("select", { "aria-label": "Game" }, ...games.map((g) => new Option(g.title)));
+  const menu = element(
+    "select",
+    { "aria-label": "Game" },
+    ...games.map((g) => new Option(g.title)),
+  );
   let stop = start(JSON.stringify(games.slice(0, 1)), stage);
   menu.addEventListener("change", () => {
     stop();

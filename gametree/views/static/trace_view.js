@@ -28,7 +28,8 @@ export class TraceView {
     this.svg = this.picture.firstElementChild;
     this.sentence = element("div", { class: "gt-sentence", role: "status", "aria-live": "polite" });
     this.source = pane("gt-source", `Source of ${data.name}`);
-    this.source.innerHTML = data.source?.map((line) => `<div>${line || " "}</div>`).join("") || NO_SOURCE;
+    this.source.innerHTML =
+      data.source?.map((line) => `<div>${line || " "}</div>`).join("") || NO_SOURCE;
     this.frontier = pane("gt-frontier", data.frontierTitle);
     this.stack = pane("gt-stack", "Call stack");
     this.parts = [];
