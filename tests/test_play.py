@@ -123,11 +123,17 @@ def test_a_faulty_move_is_shown_and_loses_nothing():
 
 
 def test_an_interrupt_pauses_the_game():
-    game = Dice()
-    board = gt.play(game)
-    game.utility = lambda state: (_ for _ in ()).throw(KeyboardInterrupt)
+    class Interrupted(Dice):
+        interrupting = True
+
+        def utility(self, state):
+            if self.interrupting:
+                raise KeyboardInterrupt
+            return state
+
+    board = gt.play(game := Interrupted())
     assert move(board, "roll")["paused"]
-    del game.utility
+    game.interrupting = False
     assert ask(board, "resume")["over"]
 
 
