@@ -120,6 +120,7 @@ def test_awkward_problems_just_work(search):
 
 
 @pytest.mark.parametrize("search", FRONTIER_SEARCHES)
+@pytest.mark.slow
 def test_long_paths_and_endless_tree_search(search):
     assert search(Counting()).cost == 5000
     with pytest.raises(gt.GametreeError, match="limit of 200,000 nodes"):

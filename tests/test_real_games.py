@@ -41,6 +41,7 @@ def test_connect_four_board():
     assert game.board(game.initial).splitlines()[-2:] == ["...O...", "..OXX.."]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("empty_capture", "margin"), [(False, 6), (True, 8)])
 def test_kalah_is_solved(empty_capture, margin):
     verdict = gt.best_move(gt.Kalah(4, 3, empty_capture=empty_capture), seconds=None)
