@@ -8,67 +8,67 @@ Books differ on three rules, so they are keywords:
 - `repeats`: an expanded state may "reopen" for a cheaper route, or stays "closed". A "tree"
   search does not look for repeats at all.
 
-`@checks_input` refuses bad input, and the frontier and `reached` apply the last two rules.
+`@checks_input` refuses bad input.
 """
 
+from collections import deque
+
 from gametree.checks import checks_input
-from gametree.paths.frontiers import Priority, PriorityQueue, Queue, Stack
-from gametree.paths.nodes import Node, Reached, expand, reached_table
-from gametree.paths.protocol import ANY_PROBLEM, Heuristic, Problem, Route, heuristic_for
+from gametree.paths.nodes import TIE_BREAKS, Node, Priority, PriorityQueue, expand, is_repeat
+from gametree.paths.protocol import ANY_PROBLEM, Heuristic, Problem, Route, State, heuristic_for
 
 
 @checks_input(ANY_PROBLEM)
 def bfs(
     problem: Problem, *, goal_test: str = "generated", ties: str = "fifo", repeats: str = "closed"
 ) -> Route | None:
-    """Breadth-first search: oldest node first. It finds a route with the fewest steps."""
+    """Return a route with the fewest steps, by breadth-first search: oldest node first."""
     node = Node(problem.initial)
     if goal_test == "generated" and problem.is_goal(node.state):
         return node.route()
-    frontier, reached = Queue(), Reached(repeats)
-    reached.add(node)
-    frontier.add(node)
+    frontier = deque([node])
+    reached = {node.state: node.g}
     while frontier:
-        node = frontier.pop()
+        node = frontier.popleft()
         if goal_test == "expanded" and problem.is_goal(node.state):
             return node.route()
         for child in expand(problem, node, ties):
             if goal_test == "generated" and problem.is_goal(child.state):
                 return child.route()
-            if reached.allows(child):
-                reached.add(child)
-                frontier.add(child)
+            if not is_repeat(child, reached, repeats):
+                reached[child.state] = child.g
+                frontier.append(child)
     return None
 
 
 @checks_input(ANY_PROBLEM)
 def dfs(problem: Problem, *, ties: str = "fifo", repeats: str = "closed") -> Route | None:
-    """Depth-first search: newest node first. Its route may be neither short nor cheap."""
-    frontier, expanded = Stack(), Reached(repeats)
-    frontier.add(Node(problem.initial))
+    """Return a route, by depth-first search: newest node first. It may be long and costly."""
+    frontier = [Node(problem.initial)]
+    expanded: dict[State, float] = {}
     while frontier:
         node = frontier.pop()
-        if not expanded.allows(node):
+        if is_repeat(node, expanded, repeats):
             continue
         if problem.is_goal(node.state):
             return node.route()
-        expanded.add(node)
+        expanded[node.state] = node.g
         # Add the first successor last, so that it ends up on top.
         for child in reversed([*expand(problem, node, ties)]):
-            if expanded.allows(child):
-                frontier.add(child)
+            if not is_repeat(child, expanded, repeats):
+                frontier.append(child)
     return None
 
 
 def ucs(problem: Problem, *, ties: str = "fifo", repeats: str = "reopen") -> Route | None:
-    """Uniform-cost search: cheapest route so far first. It finds a cheapest route."""
+    """Return a cheapest route, by uniform-cost search: cheapest route so far first."""
     return best_first(problem, lambda node: node.g, ties=ties, repeats=repeats)
 
 
 def greedy(
     problem: Problem, h: Heuristic | None = None, *, ties: str = "fifo", repeats: str = "closed"
 ) -> Route | None:
-    """Greedy best-first search: whatever looks nearest to a goal first."""
+    """Return a route, by greedy best-first search: whatever looks nearest to a goal first."""
     h = heuristic_for(problem, h)
     return best_first(problem, lambda node: h(node.state), ties=ties, repeats=repeats)
 
@@ -76,25 +76,30 @@ def greedy(
 def astar(
     problem: Problem, h: Heuristic | None = None, *, ties: str = "fifo", repeats: str = "reopen"
 ) -> Route | None:
-    """A*: lowest estimate of the whole route's cost first."""
+    """Return a route, by A*: lowest estimate of the whole route's cost first."""
     h = heuristic_for(problem, h)
     return best_first(problem, lambda node: node.g + h(node.state), ties=ties, repeats=repeats)
 
 
 @checks_input(ANY_PROBLEM)
 def best_first(problem: Problem, f: Priority, *, ties: str, repeats: str) -> Route | None:
-    """Always expand the frontier's node of lowest f."""
+    """Return a route, found by always expanding the frontier's node of lowest f."""
     node = Node(problem.initial)
-    frontier = PriorityQueue(f, ties, repeats)
-    frontier.add(node)
-    reached = reached_table(node, repeats)
+    frontier = PriorityQueue([node], f, TIE_BREAKS[ties])
+    reached, expanded = {node.state: node}, set()
     while frontier:
         node = frontier.pop()
         if problem.is_goal(node.state):
             return node.route()
+        expanded.add(node.state)
         for child in expand(problem, node):
             state = child.state
-            if state not in reached or child.g < reached[state].g:
+            if repeats == "tree":
+                frontier.add(child)
+            elif repeats == "closed" and state in expanded:
+                continue
+            elif state not in reached or child.g < reached[state].g:
+                frontier.discard(reached.get(state))  # the costlier route, if it is still waiting
                 reached[state] = child
                 frontier.add(child)
     return None

@@ -10,14 +10,14 @@ from gametree.paths.protocol import ANY_PROBLEM, Heuristic, Problem, Route, heur
 
 @checks_input(ANY_PROBLEM)
 def depth_limited(problem: Problem, limit: int, *, ties: str = "fifo") -> Route | None:
-    """Depth-first search for a route of at most `limit` steps."""
+    """Return a route of at most `limit` steps, by depth-first search."""
     route, _ = limited_search(problem, Node(problem.initial), limit, ties)
     return route
 
 
 @checks_input(ANY_PROBLEM)
 def iterative_deepening(problem: Problem, *, ties: str = "fifo") -> Route | None:
-    """Depth-limited search with limits 0, 1, 2... It finds a route with the fewest steps."""
+    """Return a route with the fewest steps, by depth-limited search with limits 0, 1, 2..."""
     for limit in count():
         route, cut_off = limited_search(problem, Node(problem.initial), limit, ties)
         if route or not cut_off:
@@ -28,7 +28,7 @@ def iterative_deepening(problem: Problem, *, ties: str = "fifo") -> Route | None
 def limited_search(
     problem: Problem, node: Node, steps_left: int, ties: str
 ) -> tuple[Route | None, bool]:
-    """A route on from `node` if there is one, and whether the limit cut anything off."""
+    """Return a route on from `node` if there is one, and whether the limit cut anything off."""
     if problem.is_goal(node.state):
         return node.route(), False
     if steps_left == 0:
@@ -45,10 +45,11 @@ def limited_search(
 
 @checks_input(ANY_PROBLEM)
 def ida_star(problem: Problem, h: Heuristic | None = None, *, ties: str = "fifo") -> Route | None:
-    """Iterative-deepening A*: depth-first passes under a rising bound on f = g + h."""
+    """Return a route, by IDA*: depth-first passes under a rising bound on f = g + h."""
+    h = heuristic_for(problem, h)
 
     def search(node: Node, bound: float) -> tuple[Route | None, float]:
-        f = node.g + estimate(node.state)
+        f = node.g + h(node.state)
         if f > bound:
             return None, f
         if problem.is_goal(node.state):
@@ -62,8 +63,7 @@ def ida_star(problem: Problem, h: Heuristic | None = None, *, ties: str = "fifo"
                 next_bound = min(next_bound, f)
         return None, next_bound
 
-    estimate = heuristic_for(problem, h)
-    route, bound = None, estimate(problem.initial)
+    route, bound = None, h(problem.initial)
     while route is None and bound < inf:
         route, bound = search(Node(problem.initial), bound)
     return route
@@ -71,7 +71,7 @@ def ida_star(problem: Problem, h: Heuristic | None = None, *, ties: str = "fifo"
 
 @checks_input(ANY_PROBLEM)
 def hill_climbing(problem: Problem, h: Heuristic | None = None, *, ties: str = "fifo") -> Route:
-    """Step to the neighbour of lowest h while that is an improvement. It may stop short."""
+    """Return the walk that steps to the neighbour of lowest h while h falls. It may stop short."""
     h = heuristic_for(problem, h)
     node = Node(problem.initial)
     while not problem.is_goal(node.state):

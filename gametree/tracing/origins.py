@@ -7,11 +7,6 @@ from functools import cache, lru_cache
 from importlib import import_module
 from types import CodeType, FrameType
 
-from gametree.paths.frontiers import PriorityQueue, Queue, Stack
-
-FRONTIER_MOVES = {
-    move.__code__ for kind in (Queue, Stack, PriorityQueue) for move in (kind.add, kind.pop)
-}
 TEXTBOOK = (
     *("gametree.games.search", "gametree.games.monte_carlo"),
     *("gametree.paths.search", "gametree.paths.single_path"),

@@ -19,9 +19,7 @@ from gametree.tracing.monte_carlo import (
     mcts_calls_in,
 )
 from gametree.tracing.paths.judge import first_wrong_in_path
-from gametree.tracing.paths.narrator import PathNarrator
-from gametree.tracing.paths.reader_choice import choose_path_reader
-from gametree.tracing.paths.tree_narrator import SearchTreeNarrator
+from gametree.tracing.paths.textbook_narrators import path_narrator
 from gametree.tracing.runner import as_game_call, record
 from gametree.tracing.runs import Limits, Run
 from gametree.tracing.stand_in import call_on_stand_in, is_game
@@ -57,8 +55,7 @@ def trace_of_run(
         story = GameNarrator(game_reader, values, wrong).story()
     else:
         wrong = first_wrong_in_path(run, subject, task)
-        path_reader = choose_path_reader(run, subject)  # it reads as the narrator asks for events
-        story = PathNarrator(path_reader, wrong).story()
+        story = path_narrator(run, subject, wrong).map_story()
     return Trace(name, subject, run, story, wrong)
 
 
@@ -68,9 +65,7 @@ def in_view(trace: Trace, view: str | None) -> Trace:
         raise GametreeError(f'There is no view={view!r}. Use view="tree", or leave it out.')
     if view is None or trace.subject is None or is_game(trace.subject):
         return trace
-    story = SearchTreeNarrator(
-        choose_path_reader(trace.run, trace.subject), trace.first_wrong
-    ).story()
+    story = path_narrator(trace.run, trace.subject, trace.first_wrong).tree_story()
     if len(story.nodes) > MOST_SEARCH_NODES:
         raise GametreeError(
             f'This search tree has {len(story.nodes):,} nodes, and view="tree" draws '

@@ -14,7 +14,6 @@ from typing import Any, NoReturn
 from gametree.tracing.functions import globals_of
 from gametree.tracing.listing import statement_start
 from gametree.tracing.origins import (
-    FRONTIER_MOVES,
     Origin,
     globals_used,
     is_textbook,
@@ -158,10 +157,7 @@ class Recorder:
         if origin in (Origin.PACKAGE, Origin.TEXTBOOK) and not self.inside_subject:
             self.run.modules.add(frame.f_globals["__name__"])
         if origin is Origin.PACKAGE:
-            watched = (
-                self.keeps_variables and not self.inside_subject and frame.f_code in FRONTIER_MOVES
-            )
-            return self.on_frontier_move if watched else None
+            return None
         if origin is Origin.IMPORT:
             return self._pause_for_import()
         if origin is Origin.LIBRARY and waits_for_ever(frame):
@@ -173,13 +169,6 @@ class Recorder:
             return self.count_line
         self._enter(frame)
         return self.on_line
-
-    def on_frontier_move(self, frame: FrameType, event: str, answer: Any) -> None:
-        """An `add` or `pop` of one of our frontiers is a touch, unless it raises."""
-        code = frame.f_code
-        if event == "return" and "RETURN" in opname[code.co_code[frame.f_lasti]]:
-            nodes = tuple(frame.f_locals[name] for name in code.co_varnames[1 : code.co_argcount])
-            self.run.game_calls.append(GameCall(code.co_name, nodes, answer, self.run.last_line))
 
     def check_clock(self, frame: FrameType, event: str, _: Any) -> Any:
         """It goes by processor time, so that a busy machine fails nobody, and by the wall too, for

@@ -47,7 +47,7 @@ class Line:
 
 
 class GameCall(NamedTuple):
-    """A question put to the game or problem, or an `add` or `pop` on one of our frontiers."""
+    """A question put to the game or problem."""
 
     name: str
     arguments: tuple[Any, ...]

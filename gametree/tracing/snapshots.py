@@ -8,7 +8,7 @@ a frontier from line to line.
 import queue
 import re
 from collections import deque
-from collections.abc import Hashable, Mapping, Sized
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -17,7 +17,7 @@ from typing import Any
 
 from gametree.errors import is_number
 from gametree.tracing.digits import decimal
-from gametree.tracing.wording import plural, shortened
+from gametree.tracing.wording import shortened
 
 Address = tuple[Hashable, ...]  # keys, attribute names and indexes from the end, outermost first
 
@@ -120,7 +120,7 @@ def snapshot(
     if before and before.immutable and before.value is value:
         return before
     try:
-        if type(value) in SCALARS or _is_ours(value) and not isinstance(value, Sized):
+        if type(value) in SCALARS or _is_ours(value):
             fixed = type(value) in SCALARS or not name  # our nodes and states never change
             return VariableSnapshot(name, value, own_text=_repr(value), immutable=fixed)
         return _with_parts(value, before, name, room)
@@ -144,7 +144,7 @@ def snapshots_of(
 def _with_parts(
     value: Any, before: VariableSnapshot | None, name: str, room: float
 ) -> VariableSnapshot:
-    size = len(value) if isinstance(value, COLLECTIONS) or _is_frontier(value) else None
+    size = len(value) if isinstance(value, COLLECTIONS) else None
     if room < (1 / MOST_PARTS if isinstance(value, tuple) else 1):  # a state may be a tuple
         return VariableSnapshot(name, value, own_text="…", immutable=True)
     contents = _attributes(value) if size is None else _first_items(value, nested=not name)
@@ -185,8 +185,6 @@ def _attributes(value: Any) -> dict[str, Any]:
 
 
 def _own_text(value: Any, size: int | None) -> str | None:
-    if _is_frontier(value):
-        return plural(len(value), "node")
     if size and (type(value) in BRACKETS or isinstance(value, dict)):
         return None
     has_repr = any("__repr__" in vars(kind) for kind in type(value).__mro__[:-1])
@@ -201,10 +199,6 @@ def _repr(value: Any) -> str:
 
 def _is_ours(value: Any) -> bool:
     return type(value).__module__.startswith("gametree.")
-
-
-def _is_frontier(value: Any) -> bool:
-    return type(value).__module__ == "gametree.paths.frontiers" and isinstance(value, Sized)
 
 
 def _is_data(value: Any) -> bool:

@@ -22,7 +22,6 @@ class PictureNode:
     children: list[int] = field(default_factory=list)
     g: float | None = None  # only in our own path searches: a student's g is never worked out
     h: float | None = None
-    expansion_turns: list[int] = field(default_factory=list)  # among all expansions, from 1
 
 
 class NodeStyle(NamedTuple):

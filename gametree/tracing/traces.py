@@ -5,14 +5,17 @@ from functools import cached_property
 from typing import Any
 
 from gametree.checks import Pictured
+from gametree.errors import GametreeError
 from gametree.games.protocol import State
 from gametree.games.tree import Tree, leaves
 from gametree.paths.protocol import Route
 from gametree.tracing.frames import Frame, frames_of
 from gametree.tracing.judging import WrongStep
 from gametree.tracing.listing import Listing
-from gametree.tracing.paths.table import StepsTable, steps_table
+from gametree.tracing.paths.narrator import StepsTable
+from gametree.tracing.paths.textbook_narrators import path_narrator
 from gametree.tracing.runs import Run
+from gametree.tracing.stand_in import is_game
 from gametree.tracing.stories import Edge, NodeStyle, Step, Story
 from gametree.tracing.value_text import number
 
@@ -59,7 +62,11 @@ class Trace(Pictured):
     @property
     def table(self) -> StepsTable:
         """Return a path search's table: each node expanded, the frontier and the states reached."""
-        return steps_table(self.run, self.subject)
+        if self.subject is None or is_game(self.subject):
+            raise GametreeError(
+                "Only a search for a path has a table. Print this trace to read it."
+            )
+        return path_narrator(self.run, self.subject).table()
 
     @cached_property
     def listing(self) -> Listing:

@@ -1,17 +1,14 @@
-"""Judges a student's path search, and recognises its mistake by what it does."""
+"""Tries a student's path search on each case, and recognises its mistake by what it does."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import chain, groupby, pairwise
-from math import inf, isclose
-from operator import contains
+from itertools import chain
 
 from gametree.algorithms import ROWS
-from gametree.errors import is_number
 from gametree.paths.graph import Graph
-from gametree.paths.protocol import Route, State
-from gametree.tracing.paths.rules import Breach, breach_of, distance
+from gametree.paths.protocol import State
+from gametree.tracing.paths.judge import TaskJudge, expansions_of
 from gametree.tracing.paths.steered_search import BY_AGE, SteeredSearch
 from gametree.tracing.value_text import number, preview
 from gametree.tutor.by_code.examiner import Examiner, Trial
@@ -43,64 +40,35 @@ class PathExaminer(Examiner):
         return super().may_be_slow(subject, outcome) and not _goes_round(subject, outcome)
 
     def expected(self, subject: Graph, fault: str) -> str:
-        return _told(subject, self._ours(subject))
+        ours = outcome_of(lambda problem: self.row.function(problem, **self.rules), subject)
+        return self._told(subject, ours)
 
     def actual(self, subject: Graph, outcome: Outcome, fault: str) -> str:
-        return preview(outcome.run.result) if fault == "shape" else _told(subject, outcome)
+        return preview(outcome.run.result) if fault == "shape" else self._told(subject, outcome)
 
     def fault_in(self, subject: Graph, outcome: Outcome) -> str:
-        states = _states(subject, outcome.run.result)
-        if states is None and outcome.run.result is not None:
-            return "shape"
-        if self._wrong_route(subject, states, outcome.run.result):
-            return "answer"
-        return "work" if self._wrong_order(subject, outcome) else ""
-
-    def _wrong_route(self, graph: Graph, states: list[State] | None, result: object) -> str:
-        if states is None:
-            is_possible = self.once(distance, graph, graph.goals) < inf
-            return "It returns None, but there is a route." if is_possible else ""
-        if not states or states[0] != graph.initial or not graph.is_goal(states[-1]):
-            return "A route lists the start and the goal too. If there is none, return None."
-        for a, b in pairwise(states):
-            if b not in graph.successors.get(a, ()):
-                return f"Its route goes from {a} to {b}, but no edge does."
-        cost = _cost(graph, states)
-        if isinstance(result, Route):
-            if wrong := _wrong_actions(graph, states, result):
-                return wrong
-            cost = _cost_of_actions(graph, states, result)
-        return self._longer_than_needed(graph, len(states) - 1, cost)
-
-    def _longer_than_needed(self, graph: Graph, steps: int, cost: float) -> str:
-        if self.row.order == "oldest" and steps > self.once(distance, graph, graph.goals, True):
-            return "Its route does not have the fewest steps."
-        if self.row.finds_cheapest and not isclose(cost, self.once(distance, graph, graph.goals)):
-            return "Its route is not the cheapest."
-        return ""
-
-    def _wrong_order(self, graph: Graph, outcome: Outcome) -> str:
-        # The rules are slow on a large graph, and they expect one action for each edge.
-        if variation_of(graph).is_large or variation_of(graph).moves == "doubled":
+        judge, result = self._judge_of(subject), outcome.run.result
+        if judge.wrong_answer(result):
+            return "answer" if result is None or judge.states(result) is not None else "shape"
+        # The order is tested only on a small graph, with one action for each edge.
+        if variation_of(subject).is_large or variation_of(subject).moves == "doubled":
             return ""
-        order, rules = _order(graph, outcome), self.rules
-        if breach := self.once(self._breach, graph, *order):
-            return breach.sentence
-        if outcome.run.result is None and rules.get("repeats") in ("closed", "tree"):
-            mine, due = (
-                sorted(map(str, _expansions(o))) for o in (outcome, self.once(self._ours, graph))
-            )
-            if mine != due:
-                return (
-                    f"It does not expand each state as often as repeats={rules['repeats']!r} does."
-                )
-        return ""
+        return "work" if judge.wrong_order(_expansions(outcome)) else ""
 
-    def _breach(self, graph: Graph, *order: State) -> Breach | None:
-        return breach_of(graph, list(order), self.task, self.rules)
+    def _judge_of(self, graph: Graph) -> TaskJudge:
+        return self.once(self._new_judge, graph)
 
-    def _ours(self, graph: Graph) -> Outcome:
-        return outcome_of(lambda problem: self.row.function(problem, **self.rules), graph)
+    def _new_judge(self, graph: Graph) -> TaskJudge:
+        return TaskJudge(graph, self.row.name, self.rules)
+
+    def _told(self, graph: Graph, outcome: Outcome) -> str:
+        """Return a run's route and order of expansion, in words."""
+        judge = self._judge_of(graph)
+        states = judge.states(outcome.run.result)
+        route = "None" if states is None else "[]"
+        if states:
+            route = f"{_joined(states, ' → ')} at cost {number(judge.cost(states))}"
+        return f"{route}, after expanding {_joined(_expansions(outcome), ', ') or 'nothing'}"
 
     def mistakes(self, trials: list[Trial]) -> set[str]:
         trials = [trial for trial in trials if not oddity_of(trial.subject)]
@@ -128,9 +96,9 @@ class PathExaminer(Examiner):
             return not any(other.fault_in(trial.subject, trial.outcome) for trial in trials)
         evidence = 0
         for trial in trials:
-            graph = trial.subject
+            graph, judge = trial.subject, self._judge_of(trial.subject)
             wrong, right = model(graph, priority), SteeredSearch(graph, self.row.order)
-            goal, states = wrong.finish(), _states(graph, trial.outcome.run.result)
+            goal, states = wrong.finish(), judge.states(trial.outcome.run.result)
             # Which of two routes to a state an odd priority keeps is a matter of style.
             if wrong.tied or not alike and _has_rival_routes(graph):
                 continue
@@ -140,7 +108,7 @@ class PathExaminer(Examiner):
                 same = _order(graph, trial.outcome) == wrong.order
                 evidence += wrong.order != right.order
             else:
-                same = (goal and goal.g) == (states and _cost(graph, states))
+                same = (goal and goal.g) == (states and judge.cost(states))
                 same &= _order(graph, trial.outcome) == wrong.order
                 evidence += bool(trial.fault)
             if not same:
@@ -148,42 +116,8 @@ class PathExaminer(Examiner):
         return evidence > 0
 
 
-def _states(graph: Graph, result: object) -> list[State] | None:
-    states, known = result.states if isinstance(result, Route) else result, list(graph.successors)
-    if not isinstance(states, list | tuple):
-        return None
-    kind = type(graph.initial)
-    are_states = all(isinstance(s, str) or isinstance(s, kind) and s in known for s in states)
-    return list(states) if are_states else None
-
-
-def _wrong_actions(graph: Graph, states: list[State], route: Route) -> str:
-    """What is wrong with a Route's actions, or with its cost."""
-    steps = [
-        [action for action in graph.actions(a) if graph.result(a, action) == b]
-        for a, b in pairwise(states)
-    ]
-    listed = isinstance(route.actions, list | tuple) and len(route.actions) == len(steps)
-    if not (listed and all(map(contains, steps, route.actions))):
-        expected = preview([step[0] for step in steps])
-        return f"Its Route's actions are {preview(route.actions)}, but its steps take {expected}."
-    cost = _cost_of_actions(graph, states, route)
-    if not (is_number(route.cost) and cost * (1 - 1e-9) <= route.cost <= cost * (1 + 1e-9)):
-        return f"Its Route says that the cost is {number(route.cost)}, but it is {number(cost)}."
-    return ""
-
-
-def _cost_of_actions(graph: Graph, states: list[State], route: Route) -> float:
-    return sum(map(graph.action_cost, states, route.actions, states[1:]))
-
-
-def _cost(graph: Graph, states: list[State]) -> float:
-    return sum(graph.successors.get(a, {}).get(b, inf) for a, b in pairwise(states))
-
-
 def _expansions(outcome: Outcome) -> list[State]:
-    """Asking twice running for a state's actions is one expansion."""
-    return [state for state, _ in groupby(outcome.run.states("actions"))]
+    return [call.state for call in expansions_of(outcome.run)]
 
 
 def _order(graph: Graph, outcome: Outcome) -> list[State]:
@@ -196,13 +130,13 @@ def _has_rival_routes(graph: Graph) -> bool:
 
 
 def _goes_round(graph: Graph, outcome: Outcome) -> bool:
-    """An endless loop elsewhere, as in following parents back, expands nothing again."""
+    """Return whether it circles the graph. Any other endless loop expands nothing again."""
     times = Counter(map(str, _expansions(outcome)))
     return _has_cycle(graph) and max(times.values(), default=0) > len(graph.edges)
 
 
 def _compares(trial: Trial) -> bool:
-    """Two things of one kind, and not, say, a number and None."""
+    """Return whether it failed to compare two things of one kind, and not a number and None."""
     pattern = r"not supported between (two states|instances of ('\w+') and \2)"
     return bool(re.search(pattern, str(trial.outcome.run.error)))
 
@@ -212,15 +146,6 @@ def _has_cycle(graph: Graph) -> bool:
     while ends := {state for state in states if not states & set(graph.successors[state])}:
         states -= ends
     return bool(states)
-
-
-def _told(graph: Graph, outcome: Outcome) -> str:
-    states, route = _states(graph, outcome.run.result), "None"
-    if states is not None:
-        route = (
-            f"{_joined(states, ' → ')} at cost {number(_cost(graph, states))}" if states else "[]"
-        )
-    return f"{route}, after expanding {_joined(_expansions(outcome), ', ') or 'nothing'}"
 
 
 def _joined(states: list[State], separator: str) -> str:

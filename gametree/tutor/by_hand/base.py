@@ -11,7 +11,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from gametree.errors import GametreeError
 from gametree.games.tree import Tree
 from gametree.paths.graph import Graph
-from gametree.tracing.paths.table import StepsTable
+from gametree.tracing.paths.narrator import StepsTable
 from gametree.tracing.traces import Trace
 from gametree.tutor.by_hand.marking import (
     OUT_OF,

@@ -12,8 +12,8 @@ from gametree.errors import GametreeError, brief
 from gametree.paths.graph import Graph, goal_names
 from gametree.paths.nodes import Node
 from gametree.paths.protocol import State
+from gametree.tracing.paths.narrator import MOST_EXPANSIONS
 from gametree.tracing.paths.steered_search import BY_AGE, SteeredSearch
-from gametree.tracing.paths.table import MOST_EXPANSIONS
 from gametree.tracing.pipeline import trace
 from gametree.tracing.traces import Trace
 from gametree.tracing.value_text import number
