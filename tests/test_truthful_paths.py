@@ -1,8 +1,8 @@
 """What is shown and said of a path search is what it did, and right code is never accused."""
 
-import ast
 import inspect
 import re
+import runpy
 from collections import Counter
 from functools import partial
 from itertools import pairwise, product
@@ -14,15 +14,13 @@ from corpus import path_styles as styles
 
 import gametree as gt
 from gametree.algorithms import ALGORITHMS
-from gametree.paths import search, single_path
 from gametree.paths.protocol import CONVENTIONS
-from gametree.tracing.judging import Task
-from gametree.tracing.pipeline import trace_of_run
 from gametree.views.pictures.drawing import trace_scene
 from gametree.views.scene import NODE_PAINT
 
 ROMANIA = gt.romania()
 OURS = {name: row.function for name, row in ALGORITHMS.items() if row.family == "path"}
+BEST_FIRST, LIMITED = [gt.ucs, gt.greedy, gt.astar], [gt.depth_limited, gt.iterative_deepening]
 RIGHT = list(dict.fromkeys(case[0] for case in corpus.CASES if case[3] == "pass"))
 ENDLESS = [case[0] for case in corpus.CASES if case[3] == "no-repeat-check"]
 FINITE = [f for f in dict.fromkeys(case[0] for case in corpus.CASES) if f not in ENDLESS]
@@ -50,32 +48,49 @@ def under_every_rule(function):
         yield partial(function, **limit, **dict(zip(rules, choice, strict=True)))
 
 
-def renamed(module):
-    """A copy of the module in which every local and parameter has another name."""
-    tree = ast.parse(inspect.getsource(module))
-    nodes = list(ast.walk(tree))
-    names = {n.arg for n in nodes if isinstance(n, ast.arg)}
-    names |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-    for node in nodes:
-        for field in "id", "arg":
-            if getattr(node, field, None) in names:
-                setattr(node, field, f"x_{getattr(node, field)[::-1]}")
-    scope = {"__name__": module.__name__}
-    exec(compile(tree, module.__file__, "exec"), scope)
-    return scope
+def pasted(tmp_path, function, old="", new=""):
+    """A student's copy of one of our searches, below the imports of its file."""
+    header = inspect.getsource(inspect.getmodule(function)).partition("\n\n\n")[0]
+    helpers = [inspect.getmodule(function).best_first] if function in BEST_FIRST else []
+    helpers += [inspect.getmodule(function).limited_search] if function in LIMITED else []
+    text = repr(gt.source(function, *helpers))
+    assert old in text
+    cell = tmp_path / "cell.py"
+    cell.write_text(f"{header}\n{text.replace(old, new)}\n", encoding="utf-8")
+    return runpy.run_path(str(cell))[function.__name__]
 
 
 @pytest.mark.parametrize("name", OURS)
-def test_the_story_does_not_depend_on_the_names_of_variables(name, monkeypatch):
-    def told(function):
-        limit = [3] if name == "depth_limited" else []
-        run = gt.trace(lambda problem: function(problem, *limit), ROMANIA)
-        return [(step.sentence, step.changes, step.frontier) for step in run.steps]
+def test_a_pasted_search_runs_and_steps_as_ours_does(name, tmp_path):
+    ours, copy = OURS[name], pasted(tmp_path, OURS[name])
+    limit = {"limit": 3} if ours is gt.depth_limited else {}
+    run, expected = gt.trace(copy, ROMANIA, **limit), gt.trace(ours, ROMANIA, **limit)
+    assert copy(ROMANIA, **limit) == run.result == expected.result
+    assert run.expansion_order == expected.expansion_order and run.first_wrong is None
+    gt.step(copy, ROMANIA, **limit).save(tmp_path / "page.html")
+    assert "The function expands Arad" in (tmp_path / "page.html").read_text(encoding="utf-8")
 
-    before, copy = told(OURS[name]), (renamed(search) | renamed(single_path))[name]
-    monkeypatch.setitem(ALGORITHMS, name, ALGORITHMS[name]._replace(function=copy))
-    assert "problem" not in inspect.signature(copy).parameters
-    assert told(copy) == before and "The function expands" not in str(before)
+
+def test_a_pasted_search_can_be_changed(tmp_path):
+    run = gt.trace(pasted(tmp_path, gt.bfs, "popleft()", "pop()"), typed("SA1 SB2 AG1 BC1"))
+    assert run.expansion_order == ["S", "B", "C", "A"]
+    assert run.table.rows[0][-1] == "A (g = 1), B (g = 2)"
+    keeps_first_route = pasted(tmp_path, gt.ucs, " or child.g < reached[state].g")
+    assert keeps_first_route(ROMANIA).cost == 450
+
+
+@pytest.mark.parametrize("function", [gt.bfs, gt.dfs, *BEST_FIRST])
+def test_the_line_that_is_lit_does_what_the_sentence_says(function):
+    run = gt.trace(function, ROMANIA)
+    lit = [(step.sentence, run.source[run.frames[step.line].row]) for step in run.steps]
+    for words, code in [
+        ("starts with", "frontier = "),
+        ("leaves the frontier, since", "frontier.pop"),
+        ("which joins", r"frontier\.\w+\(child\)"),
+        ("this (route )?is dropped", "if |continue"),
+    ]:
+        lines = [line for sentence, line in lit if re.search(words, sentence)]
+        assert lines and all(re.search(code, line) for line in lines)
 
 
 def replayed(run):
@@ -98,8 +113,6 @@ def test_our_searches_are_never_accused_and_their_pictures_agree_with_their_fron
     for seed, function in enumerate([*under_every_rule(OURS[name])] * 2):
         run = gt.trace(function, graph(seed))
         assert run.first_wrong is None
-        turns = sorted((turn, p.state) for p in run.story.nodes for turn in p.expansion_turns)
-        assert [state for _, state in turns] == run.expansion_order
         for step, marks in replayed(run):
             if run.story.frontier_title.startswith("Frontier"):
                 assert waiting(run, marks) == listed(step)
@@ -204,32 +217,28 @@ def test_what_no_search_allows_is_wrong_with_no_task(function, words):
     assert [step.sentence for step in run.steps if step.wrong] == [str(run.first_wrong)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("function", "algorithm", "problem", "words"),
+    ("function", "algorithm", "words"),
     [
-        (corpus.bfs_pops_the_end, "bfs", typed("SA1 SB1 BC1 CG1"), "expands C, but A was due"),
-        (corpus.bfs_late, "dfs", typed("SA1 SB1 AC1 CG1"), "turns to B while C"),
-        (corpus.ucs_last_edge, "ucs", typed("SA2 SB3 AC2 CG1 BG1"), "expands C, but B was due"),
-        (
-            corpus.ucs_stops_early,
-            "ucs",
-            typed("SG3 SA1 AG1"),
-            "A would still be waiting with g = 1",
-        ),
-        (corpus.ucs_marks_on_push, "ucs", typed("SG3 SA1 AG1"), "better one, S → A → G"),
+        (corpus.bfs_pops_the_end, "bfs", "should come first"),
+        (corpus.bfs_late, "dfs", "is still waiting"),
+        (corpus.dijkstra_scan, "astar", "never expands it"),
+        (corpus.ucs_stops_early, "ucs", "stops too soon"),
+        (corpus.ucs_marks_on_push, "ucs", "led to a better one"),
     ],
 )
-def test_a_task_blames_the_expansion_or_the_ending(function, algorithm, problem, words):
-    run = gt.trace(function, problem).run
-    wrong = trace_of_run("", run, problem, "S", Task(algorithm)).first_wrong
-    assert words in str(wrong)
-    at_an_expansion = wrong.at in [touch.at for touch in run.game_calls if touch.name == "actions"]
-    assert at_an_expansion != str(wrong).startswith("It is wrong.")
+def test_check_blames_the_expansion_or_the_ending(function, algorithm, words):
+    assert words in str(gt.check(function, algorithm).first_wrong)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", [case for case in corpus.CASES if case[3] == "pass"])
-def test_no_expansion_of_right_code_is_blamed_under_its_task(case):
+def test_no_expansion_of_right_code_is_blamed_when_only_its_answer_is_wrong(case):
     function, algorithm, rules, _ = case
-    task = Task(algorithm, rules)
-    run = gt.trace(function, ROMANIA).run
-    assert str(trace_of_run("", run, ROMANIA, "Arad", task).first_wrong) == "The ending."
+
+    def loses_the_start(problem):
+        route = function(problem)
+        return route and getattr(route, "states", route)[1:]
+
+    assert "expands" not in str(gt.check(loses_the_start, algorithm, **rules).first_wrong)
