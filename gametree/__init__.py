@@ -5,10 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from gametree.checks import Pictured
 from gametree.errors import GametreeError
-from gametree.games.chess_game import Chess
 from gametree.games.connect_four import ConnectFour
 from gametree.games.engine import best_move
-from gametree.games.go import Go
 from gametree.games.kalah import Kalah
 from gametree.games.monte_carlo import mcts
 from gametree.games.protocol import CHANCE, MAX, MIN, Decision, Game
@@ -18,15 +16,17 @@ from gametree.games.tictactoe import TicTacToe
 from gametree.games.tree import Tree
 from gametree.paths.graph import Graph, romania
 from gametree.paths.grid import Grid
-from gametree.paths.heuristics import check_heuristic
 from gametree.paths.protocol import Problem, Route
 from gametree.paths.puzzle import SlidingPuzzle
 from gametree.paths.search import astar, bfs, dfs, greedy, ucs
 from gametree.paths.single_path import depth_limited, hill_climbing, ida_star, iterative_deepening
 
 if TYPE_CHECKING:
+    from gametree.games.chess_game import Chess
+    from gametree.games.go import Go
     from gametree.notation.graphs import read_graph
     from gametree.notation.trees import read_tree
+    from gametree.paths.heuristics import check_heuristic
     from gametree.tracing.pipeline import trace
     from gametree.tracing.stand_in import count
     from gametree.tutor.by_code.checking import check
@@ -40,9 +40,12 @@ if TYPE_CHECKING:
     from gametree.views.stepper import step, watch
     from gametree.views.widgets import sliders
 
-# The games, problems and searches load at once. Each of these loads when it is first used.
+# The searches and the common games load at once. Each of these loads when it is first used.
 _LAZY = {
+    "Chess": "gametree.games.chess_game",
+    "Go": "gametree.games.go",
     "check": "gametree.tutor.by_code.checking",
+    "check_heuristic": "gametree.paths.heuristics",
     "count": "gametree.tracing.stand_in",
     "draw": "gametree.views.pictures.drawing",
     "play": "gametree.views.playing",
