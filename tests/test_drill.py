@@ -21,7 +21,9 @@ def entries_for_key(drill):
         names = [state["name"] for state in view["states"]]
         lists = {part: [names.index(name) for name in key[part]] for part in ("order", "route")}
         return lists | {"cost": str(key["cost"])}
-    names = [drill.sheet.names[node] for node in drill.sheet.nodes]
+    # A leaf is called "leaf 5", or "leaf 5 (L4)" if its value does not tell it apart.
+    called = (node["name"].split()[-1].strip("()").replace("−", "-") for node in view["nodes"])
+    names = [name if name[0].isalpha() else int(name) for name in called]
     return {
         "values": [[i, str(key.get(name, ""))] for i, name in enumerate(names) if name in key],
         "cuts": [names.index(name) for name in key.get("pruned", [])],

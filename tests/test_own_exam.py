@@ -11,7 +11,6 @@ import nbformat
 import pytest
 
 from gametree.teaching.cli import main
-from gametree.tutor.by_hand.questions import QUESTION_KINDS
 
 ROOT = Path(__file__).parents[1]
 TITLE = r'R&D "quiz" #2: 50% </style> \end{document} $x_1$'
@@ -100,10 +99,11 @@ def test_latex_can_be_added_later_and_is_never_overwritten():
     assert exam("--seed", "1", "--latex") == 2 and page("paper-001.tex") == "edited"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_pdflatex_compiles_a_paper_and_its_key():
     own = "ucs=roads.txt", "start=S", "goal=G"
-    kinds = "classic", "dfs", *list(QUESTION_KINDS)[-2:]
+    kinds = "classic", "dfs", "leaf_range", "reorder"
     assert exam("--seed", "a_b%", "--latex", "--title", TITLE, "--question", *own, *kinds) == 0
     assert r"a\_b" not in page("paper-001.tex") and r"Seed: a\_b\%" in page("keys/key-001.tex")
     for name in "paper-001", "keys/key-001":
@@ -113,6 +113,7 @@ def test_pdflatex_compiles_a_paper_and_its_key():
         assert "Overfull \\hbox" not in log
 
 
+@pytest.mark.slow
 def test_the_manuals_assignment_is_graded_by_its_own_rules():
     manual = (ROOT / "docs" / "assignments.md").read_text("utf-8")
     cells = re.findall(r"```python\n(.*?)```", manual.partition("## Your own")[2], re.DOTALL)

@@ -171,6 +171,11 @@ def test_a_drill_takes_rules_or_a_question_and_keeps_the_rules():
         gt.practice(posed, prune_on_equal=False)
 
 
+def test_a_cut_at_an_infinite_leaf_leaves_an_exact_value():
+    q = gt.question("alphabeta", gt.Tree([float("inf"), 1]))
+    assert (q.key["A"], q.key["pruned"], q.mark(q.key).score) == ("inf", [1], 10)
+
+
 def test_a_key_that_goes_by_place_gives_every_pruned_leaf_so():
     question = gt.question("alphabeta", gt.Tree([[3, 5], [2, 5, 9]]))
     assert "Pruned leaves: L4 (5), L5 (9)." in question.scheme[0].answer

@@ -3,7 +3,7 @@
 import ast
 import json
 from hashlib import sha256
-from itertools import permutations, product
+from itertools import cycle, permutations, product
 from math import inf
 from pathlib import Path
 from random import Random
@@ -24,6 +24,7 @@ TREE_RULES = [
 ]
 EDGES = [("S", "A", 1), ("S", "B", 4), ("A", "B", 2), ("B", "G", 5), ("A", "G", 9)]
 ROADS = gt.Graph(EDGES, start="S", goal="G", heuristic={"S": 7, "A": 6, "B": 2})
+sample_or_sweep = pytest.mark.parametrize("share", [0.1, pytest.param(1, marks=pytest.mark.slow)])
 TREE = gt.Tree([[6, 4, 2], [8, 3, 12], [14, 5, 1]])
 
 
@@ -36,6 +37,13 @@ def fingerprint(kind, level):
         s = q.subject
         data.append([plain(s.initial) if isinstance(s, gt.Tree) else [s.edges, s.estimates], q.key])
     return sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def includes(answer, x):
+    """Whether a range, as a key writes it, includes x."""
+    if answer in ("all", "none"):
+        return answer == "all"
+    return eval(answer.replace("h(B)", "x").replace(" = ", " == "), {"x": x})
 
 
 def ragged(random, depth=3):
@@ -95,7 +103,7 @@ def paths(graph, path, g=0):
             yield from paths(graph, [*path, state], g + cost)
 
 
-@pytest.mark.parametrize("level", [1, 2, 3])
+@pytest.mark.parametrize("level", [1, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 3))])
 @pytest.mark.parametrize("kind", KINDS)
 def test_seeds_keep_their_questions_for_good(kind, level):
     """Marks depend on this. If it fails, mend the code, never the golden file."""
@@ -112,7 +120,7 @@ def test_the_key_earns_everything_as_data_and_as_printed(kind):
         assert str(q.mark(ast.literal_eval(repr(q.key)))) == "10 out of 10. All correct."
         assert q.mark({part.name: part.shown for part in q.parts}).score == 10
         assert q.mark({}).score == 0
-        assert sum(row.marks for row in q.scheme) == 10
+        assert all(part.shown in q.scheme[0].answer for part in q.parts)
     assert q.worked.sentences
 
 
@@ -124,8 +132,9 @@ def test_the_worked_search_reads_what_the_key_says(rules):
     assert len(run.leaves_read) == len(q.key["leaves"]) - q.key["pruned"]
 
 
-def test_heuristic_ranges_match_the_definitions():
-    for graph in small_graphs(150):
+@sample_or_sweep
+def test_heuristic_ranges_match_the_definitions(share):
+    for graph in small_graphs(int(150 * share)):
         key = gt.question("admissible", graph, state="B").key
         true = {
             s: min((g for path, g in paths(graph, [s]) if path[-1] == "G"), default=inf)
@@ -140,15 +149,16 @@ def test_heuristic_ranges_match_the_definitions():
                 ),
             }
             for quality, holds in due.items():
-                assert read_range(key[f"{quality}_for"], "h(B)").holds(h["B"]) == holds
+                assert includes(key[f"{quality}_for"], h["B"]) == holds
                 if h == graph.estimates:
                     assert key[quality] == ("yes" if holds else "no")
 
 
 @pytest.mark.parametrize("rules", TREE_RULES)
-def test_leaf_ranges_match_a_sweep_of_x(rules):
+@sample_or_sweep
+def test_leaf_ranges_match_a_sweep_of_x(rules, share):
     random = Random(1)
-    for nested in small_trees(60):
+    for nested in small_trees(int(60 * share)):
         x, target = random.sample(range(len(flat(nested))), 2)
         root, places = (
             random.choice(["max", "min"]),
@@ -159,12 +169,13 @@ def test_leaf_ranges_match_a_sweep_of_x(rules):
         for half in range(-2, 11):
             values = [half / 2 if i == x else v for i, v in enumerate(flat(nested))]
             read = leaves_read(json.loads(pattern.format(*values)), root, **rules)
-            assert read_range(q.key["pruned_for"], "x").holds(half / 2) == (target not in read)
+            assert includes(q.key["pruned_for"], half / 2) == (target not in read)
 
 
 @pytest.mark.parametrize("rules", TREE_RULES)
-def test_no_order_prunes_more_and_just_the_best_orders_are_right(rules):
-    for nested, root in zip(small_trees(40), ["max", "min"] * 20, strict=True):
+@sample_or_sweep
+def test_no_order_prunes_more_and_just_the_best_orders_are_right(rules, share):
+    for nested, root in zip(small_trees(int(40 * share)), cycle(["max", "min"])):
         q, pruned = gt.question("reorder", gt.Tree(nested, root=root), **rules), {}
         for order in orderings(nested)[:300]:
             row = tuple(flat(order))
@@ -178,8 +189,9 @@ def test_no_order_prunes_more_and_just_the_best_orders_are_right(rules):
 
 @pytest.mark.parametrize("ties", ["fifo", "alphabetical"])
 @pytest.mark.parametrize("kind", ["iterative_deepening", "ida_star"])
-def test_passes_match_a_list_of_every_path(kind, ties):
-    for graph in small_graphs(150):
+@sample_or_sweep
+def test_passes_match_a_list_of_every_path(kind, ties, share):
+    for graph in small_graphs(int(150 * share)):
         every = list(paths(graph, ["S"]))
         every = sorted(every) if ties == "alphabetical" else every
         f = {}  # the highest on the way

@@ -23,9 +23,13 @@ ROADS = gt.read_graph("S A 1, S B 2, S C 4, A D 5, B G 9, C G 3, D G 8", start="
 levels = pytest.mark.parametrize("level", [1, 2, 3])
 
 
-@cache
-def questions(kind, level):
-    return [gt.question(kind, seed, level=level) for seed in [*range(198), "Zoë", "a/b"]]
+SEEDS = [*range(198), "Zoë", "a/b"]
+seeded = cache(gt.question)
+sample_or_sweep = pytest.mark.parametrize("count", [2, pytest.param(200, marks=pytest.mark.slow)])
+
+
+def questions(kind, level, count=200):
+    return [seeded(kind, seed, level=level) for seed in SEEDS[:count]]
 
 
 def fingerprint(kind, level):
@@ -51,22 +55,27 @@ def answer_of(q, attempt):
 @levels
 @pytest.mark.parametrize("kind", KINDS)
 class TestEveryKind:
+    def test_the_first_seed_keeps_its_key(self, kind, level):
+        assert seeded(kind, 0, level=level).key == GOLDEN[f"{kind} {level}"]["key of seed 0"]
+
+    @pytest.mark.slow
     def test_seeds_keep_their_questions_for_good(self, kind, level):
         """Marks depend on this. If it fails, mend the code, never the golden file."""
         golden = GOLDEN[f"{kind} {level}"]
-        assert questions(kind, level)[0].key == golden["key of seed 0"]
         assert fingerprint(kind, level) == golden["200 seeds"]
         worded = [[q.task, q.form, q.key] for q in questions(kind, level)[:40]]
         assert sha256(json.dumps(worded).encode()).hexdigest()[:16] == golden["40 tasks and keys"]
 
-    def test_they_differ_and_the_key_earns_full_marks(self, kind, level):
-        assert len({str(q.subject) for q in questions(kind, level)}) == 200
-        for q in questions(kind, level)[:40]:
+    @sample_or_sweep
+    def test_they_differ_and_the_key_earns_full_marks(self, kind, level, count):
+        assert len({str(q.subject) for q in questions(kind, level, count)}) == count
+        for q in questions(kind, level, count)[:40]:
             marking = q.mark(ast.literal_eval(repr(q.key)))
             assert (marking.score, marking.mistake) == (marking.out_of, None)
 
-    def test_no_blanket_answer_earns_more_than_half(self, kind, level):
-        for q in questions(kind, level)[:25]:
+    @sample_or_sweep
+    def test_no_blanket_answer_earns_more_than_half(self, kind, level, count):
+        for q in questions(kind, level, count)[:25]:
             blankets = [{}, None, dict.fromkeys(q.key, ...)]
             if kind in TREE_KINDS:
                 blankets += [{part: 3 for part in q.key if part.isupper()}]
@@ -76,6 +85,7 @@ class TestEveryKind:
             assert max(q.mark(answer).score for answer in blankets) <= 5
 
 
+@pytest.mark.slow
 @levels
 def test_alphabeta_questions_meet_their_specification(level):
     patterns = Counter()
@@ -87,7 +97,7 @@ def test_alphabeta_questions_meet_their_specification(level):
     assert max(patterns.values()) < 100
 
 
-@levels
+@pytest.mark.parametrize("level", [1, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 3))])
 def test_each_mistake_on_paper_loses_marks_and_is_named_if_it_alone_fits(level):
     mistakes = [Model(maximisers=(gt.MAX, gt.MIN)), Model(cutters=()), Model(window="shared")]
     if level > 1:
@@ -101,19 +111,20 @@ def test_each_mistake_on_paper_loses_marks_and_is_named_if_it_alone_fits(level):
     for model in mistakes:
         [name] = [name for name, row in MISTAKES.items() if model in getattr(row, "models", ())]
         named = Counter()
-        for q in questions("alphabeta", level)[: 200 if name == "root-keeps-no-bound" else 30]:
+        for q in questions("alphabeta", level, 200 if name == "root-keeps-no-bound" else 30):
             marking = q.mark(answer_of(q, ModelSearch(model).on(q.subject)))
-            assert marking.score < 10 and name in str(marking)
+            assert marking.score < 10 and name in marking.causes
             named[marking.causes[0] if len(marking.causes) == 1 else None] += 1
         assert set(named) <= {name, None}
         assert named[name]
 
 
 @levels
+@sample_or_sweep
 @pytest.mark.parametrize("kind", GRAPH_KINDS)
-def test_graph_questions_have_no_ties_and_tell_searches_apart(kind, level):
+def test_graph_questions_have_no_ties_and_tell_searches_apart(kind, level, count):
     family = (gt.bfs, gt.dfs) if kind in ("bfs", "dfs") else (gt.ucs, gt.greedy, gt.astar)
-    for q in questions(kind, level)[:15]:
+    for q in questions(kind, level, count)[:15]:
         orders = [
             {
                 tuple(gt.trace(f, q.subject, ties=t).expansion_order)
@@ -193,7 +204,7 @@ def test_graph_marking_follows_through():
 )
 def test_mistakes_on_graphs_are_named(kind, priority, mistake):
     named = Counter()
-    for q in questions(kind, 2)[:30]:
+    for q in questions(kind, 2, 30):
         walk = MISTAKES[mistake].model(q.subject, priority)
         route = walk.finish().route()
         marking = q.mark({"order": walk.order, "route": route.states, "cost": route.cost})
@@ -244,7 +255,7 @@ def test_bad_input(arguments, level, message):
 
 
 def test_the_key_to_another_tree_earns_little():
-    first, *others = questions("minimax", 3)[:30]
+    first, *others = questions("minimax", 3, 30)
     assert max(q.mark(first.key).score for q in others) <= 5
 
 

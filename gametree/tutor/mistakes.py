@@ -208,7 +208,7 @@ MISTAKES: dict[str, Mistake] = {
 
 
 def game_mistakes(pruning: bool) -> dict[str, GameMistake]:
-    """Those that apply to a game search that prunes, or to one that does not."""
+    """Return the mistakes that apply to a game search that prunes, or to one that does not."""
     return {
         name: mistake
         for name, mistake in MISTAKES.items()
@@ -217,7 +217,7 @@ def game_mistakes(pruning: bool) -> dict[str, GameMistake]:
 
 
 def path_models(row: Row) -> Iterator[tuple[str, type[SteeredSearch], str]]:
-    """Each mistake's name and model, with each priority that it may go by in this search."""
+    """Yield each mistake's name and model, with each priority that it may go by in this search."""
     for name, mistake in MISTAKES.items():
         if isinstance(mistake, PathMistake):
             for priority in mistake.priorities.get(row.order, ()):
@@ -229,7 +229,7 @@ def explained(name: str) -> str:
 
 
 def likely_causes(names: Sequence[str], one_slip: bool) -> list[str]:
-    """Lines for an answer worked by hand. One answer cannot prove a mistake, as `check` can."""
+    """Return lines of feedback on these mistakes. One hand trace cannot prove any of them."""
     if not names:
         return []
     opening = "This may be only a slip. If you meant it, a" if one_slip else "A"

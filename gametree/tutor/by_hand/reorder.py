@@ -213,8 +213,8 @@ def _one_move_from(orders: Orders) -> Iterator[Orders]:
     for node, children in orders.items():
         for child in children:
             others = [other for other in children if other is not child]
-            for place in range(len(children)):
-                yield {**orders, node: [*others[:place], child, *others[place:]]}
+            for index in range(len(children)):
+                yield {**orders, node: [*others[:index], child, *others[index:]]}
 
 
 def _first(child: TreeNode, children: list[TreeNode]) -> list[TreeNode]:
