@@ -157,7 +157,7 @@ def test_the_faulty_line_is_among_those_given(function, task, line):
 
 def test_the_report_gives_a_place_and_a_reason_but_no_cure():
     report = gt.check(games.continue_for_break, "alphabeta")
-    assert report.lines == ["continue"] and "a cut was due" in str(report.first_wrong)
+    assert report.lines == ["continue"] and "should have cut" in str(report.first_wrong)
     assert suspects.CURES in str(report) and "break\n" not in str(report)
 
 

@@ -11,8 +11,6 @@ import pytest
 import gametree as gt
 from gametree.games.engine import best_move
 from gametree.tracing.digits import Rounding
-from gametree.tracing.games.positions import GameTree
-from gametree.tracing.games.sentences import position_name
 from gametree.tracing.value_text import number, preview
 from gametree.views import playing as sentences
 from gametree.views.boards.positions import controls_for
@@ -64,16 +62,18 @@ def test_a_picture_rounds_only_as_far_as_its_numbers_stay_apart():
 
 
 def test_no_two_positions_share_a_name():
-    class Endless:
-        initial = 0
-        actions = staticmethod(lambda state: [1, 2])
+    class Forks:
+        """Only the first move is a choice, so the two long lines of play end alike."""
 
-    tree = GameTree(Endless(), 0)
-    level, names = [tree.root], []
-    for _ in range(12):
-        level = [tree.note_result(position, move, 0) for position in level for move in (1, 2)]
-        names += map(position_name, level)
-    assert len(set(names)) == len(names)
+        initial = (0, 0)
+        to_move = staticmethod(lambda state: gt.MAX)
+        actions = staticmethod(lambda state: [1] if state[0] else [1, 2])
+        result = staticmethod(lambda state, move: (state[0] + 1, state[1] + move))
+        is_terminal = staticmethod(lambda state: state[0] == 14)
+        utility = staticmethod(lambda state: 0)
+
+    names = re.findall(r"backs up to (.*?): the best", str(gt.trace(gt.minimax, Forks())))
+    assert len(set(names)) == len(names) == 27
 
 
 def cross(a, b, c, d):

@@ -65,10 +65,10 @@ def lit(run, step):
 
 def test_a_cut_is_explained_at_the_line_that_makes_it():
     run = gt.trace(gt.alphabeta, EXAMPLE)
-    cuts = [step for step in run.steps if "no look" in step.sentence]
+    cuts = [step for step in run.steps if "pruned" in step.sentence]
     assert cuts[1].sentence == (
         "MIN can already hold C to 2 or less, and MAX has 5 elsewhere (at A), "
-        "so the other move here needs no look."
+        "so the other move here is pruned."
     )
     assert [lit(run, step).split()[0] for step in cuts] == ["break", "break"]
     assert {("alpha", "5"), ("beta", "2")} <= set(run.frames[cuts[1].line].variables)

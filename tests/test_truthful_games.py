@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from itertools import count
 from math import inf
 from random import Random
 
@@ -18,10 +19,11 @@ RIGHT = [*dict.fromkeys(f for f, _, _, verdict in PLAIN if verdict == "pass"), *
 RIGHT += [corpus.minimax_on_a_stack, corpus.expecti_comprehension, gt.minimax, gt.alphabeta]
 RIGHT += [partial(corpus.agent_counts_up, depth=9), partial(gt.best_move, seconds=None)]
 WRONG = [*dict.fromkeys(f for f, _, _, verdict in PLAIN if verdict != "pass")]
+LECTURE = [[3, 12, 8], [2, 4, 6], [14, 5, 2]]
 BOARDS = ["XO.X.O...", "XOX.O....", "X.O.X.O..", "XOXO.X..."]
 
 
-def trees(count):
+def trees(many):
     dice = Random(1)
 
     def grow(plies, top=False):
@@ -29,7 +31,7 @@ def trees(count):
             return dice.randint(-6, 6)
         return [grow(plies - 1) for _ in range(dice.choice([1, 2, 2, 2, 3]))]
 
-    return [gt.Tree(grow(1 + n % 4, True), root=("max", "min")[n % 3 == 0]) for n in range(count)]
+    return [gt.Tree(grow(1 + n % 4, True), root=("max", "min")[n % 3 == 0]) for n in range(many)]
 
 
 def last_child(game, state):
@@ -102,14 +104,16 @@ def test_no_value_is_shown_that_the_function_did_not_hold(function):
         (last_child, [[1, 2], [7, 5]], "returned 2 for B. MIN should have returned 1", "up to B"),
     ],
 )
-def test_the_first_wrong_step_says_what_happened_and_what_was_due(function, nested, said, unsaid):
+def test_the_first_wrong_step_says_what_happened_and_what_was_expected(
+    function, nested, said, unsaid
+):
     run = gt.trace(function, gt.Tree(nested))
     assert said in str(run.first_wrong) and unsaid not in str(run)
 
 
-def test_the_picture_shows_the_value_returned_beside_the_one_due():
+def test_the_picture_shows_the_value_returned_beside_the_one_expected():
     svg = gt.draw(gt.trace(last_child, gt.Tree([[3, 12, 8], [2, 4, 6]]))).svg
-    assert sorted(re.findall(r">due (\d+)<", svg)) == ["2", "3", "3"]
+    assert sorted(re.findall(r">expected (\d+)<", svg)) == ["2", "3", "3"]
 
 
 def test_an_unjustified_cut_is_marked_and_its_value_is_called_unproven():
@@ -151,3 +155,106 @@ def test_right_code_that_gives_only_the_value_is_accused_of_nothing_else(functio
     for game in trees(8):
         run = gt.trace(lambda game, state: function(game, state)[0], game)
         assert "not a pair" in str(run.first_wrong), game
+
+
+def play_out(game, state, pick):
+    while not game.is_terminal(state):
+        state = game.result(state, pick(game.actions(state)))
+    return game.utility(state)
+
+
+def recursive_play_out(game, state, pick):
+    if game.is_terminal(state):
+        return game.utility(state)
+    return recursive_play_out(game, game.result(state, pick(game.actions(state))), pick)
+
+
+def flat_monte_carlo(game, state, simulate, times, pick):
+    def mean(move):
+        return sum(simulate(game, game.result(state, move), pick) for _ in range(times)) / times
+
+    best = max if game.to_move(state) == gt.MAX else min
+    return best((mean(move), move) for move in game.actions(state))
+
+
+@pytest.mark.parametrize("simulate", [play_out, recursive_play_out])
+@pytest.mark.parametrize("board", ["....O.XXO", "XO.X.O..."])
+@pytest.mark.parametrize(("times", "seeded"), [(1, True), (4, True), (4, False)])
+def test_a_monte_carlo_search_is_shown_and_not_judged(simulate, board, times, seeded):
+    turns = count()
+    pick = Random(0).choice if seeded else lambda moves: moves[next(turns) % len(moves)]
+    run = gt.trace(flat_monte_carlo, gt.TicTacToe(board), simulate=simulate, times=times, pick=pick)
+    assert run.first_wrong is None and "not judged" in run.story.legend
+    assert "justif" not in str(run) and "pruned" not in str(run)
+
+
+def rescaling(game, state, leaf, inner, inline, depth=0):
+    if game.is_terminal(state):
+        return leaf(game.utility(state), depth), None
+    options = []
+    for move in game.actions(state):
+        child = game.result(state, move)
+        if inline and game.is_terminal(child):
+            options.append((leaf(game.utility(child), depth + 1), move))
+        else:
+            options.append((inner(rescaling(game, child, leaf, inner, inline, depth + 1)[0]), move))
+    return (max if game.to_move(state) == gt.MAX else min)(options)
+
+
+@pytest.mark.parametrize("inline", [False, True])
+@pytest.mark.parametrize(
+    ("leaf", "inner"),
+    [
+        (lambda utility, depth: utility * (100 - depth), lambda value: value),
+        (lambda utility, depth: utility / (1 + depth), lambda value: value),
+        (lambda utility, depth: (utility + 1) / 2, lambda value: value),
+        (lambda utility, depth: 10 * utility, lambda value: value),
+        (lambda utility, depth: utility, lambda value: 0.9 * value),
+    ],
+)
+def test_values_on_a_scale_of_their_own_are_not_judged(leaf, inner, inline):
+    for game in *map(gt.TicTacToe, ["XOX.O....", "XO.XO..XO"]), gt.Tree(LECTURE):
+        run = gt.trace(rescaling, game, leaf=leaf, inner=inner, inline=inline)
+        assert run.first_wrong is None, game
+
+
+def always_maximises(game, state, alpha=-inf, beta=inf):
+    if game.is_terminal(state):
+        return game.utility(state), None
+    best, choice = -inf, None
+    for move in game.actions(state):
+        value, _ = always_maximises(game, game.result(state, move), alpha, beta)
+        if value > best:
+            best, choice = value, move
+        if game.to_move(state) == gt.MAX:
+            alpha = max(alpha, best)
+        else:
+            beta = min(beta, best)
+        if alpha >= beta:
+            return best, choice
+    return best, choice
+
+
+@pytest.mark.parametrize("function", [always_maximises, corpus.everyone_maximises, last_child])
+def test_a_function_that_never_negates_is_judged_from_maxs_side(function):
+    assert "MIN should have returned 3" in str(gt.trace(function, gt.Tree(LECTURE)).first_wrong)
+    for tree in trees(30):
+        run = gt.trace(function, tree)
+        assert "counts from" not in run.story.legend and "counting from the" not in str(run), tree
+
+
+def returns_after_a_loop(game, state):
+    if game.is_terminal(state):
+        return game.utility(state), None
+    for move in game.actions(state):
+        value, _ = returns_after_a_loop(game, game.result(state, move))
+        if value > 10:
+            break
+    return value, move
+
+
+@pytest.mark.parametrize("function", [returns_after_a_loop, corpus.fail_hard, gt.alphabeta])
+def test_the_line_lit_when_a_call_returns_is_its_return(function):
+    run = gt.trace(function, gt.Tree(LECTURE))
+    returning = {run.source[f.row].split()[0] for f in run.frames if f.returned is not None}
+    assert returning == {"return"}

@@ -8,7 +8,7 @@ from queue import PriorityQueue
 import pytest
 
 import gametree as gt
-from gametree.tracing.calls import any_call
+from gametree.tracing import watching
 
 ROADS = {"S": {"A": 1, "B": 4}, "A": {"B": 1}, "B": {"G": 2}, "G": {}}
 settled = []
@@ -138,7 +138,7 @@ def test_an_endless_run_is_stopped(monkeypatch):
     def bottomless(n):
         return bottomless(n + 1)
 
-    monkeypatch.setattr(any_call, "LIMITS", any_call.LIMITS._replace(seconds=1, kept=3_000))
+    monkeypatch.setattr(watching, "LIMITS", watching.LIMITS._replace(seconds=1, kept=3_000))
     for function, ending in (endless, "it was stopped"), (bottomless, "RecursionError"):
         stepper = gt.watch(function, 0)
         assert stepper.result is None and ending in stepper.traces[0].steps[-1].sentence

@@ -7,9 +7,10 @@ from typing import Any
 from gametree.errors import GametreeError
 from gametree.games.protocol import State
 from gametree.tracing.functions import Algorithm, is_ours, name_of
-from gametree.tracing.games.judge import first_wrong_in_game
+from gametree.tracing.games.judge import first_wrong_in_game, why_not_judged
 from gametree.tracing.games.narrator import GameNarrator
-from gametree.tracing.games.reader import GameReader
+from gametree.tracing.games.proof import Proof
+from gametree.tracing.games.reader import GameSearch, locate_own_states
 from gametree.tracing.games.values import Values
 from gametree.tracing.judging import Task
 from gametree.tracing.monte_carlo import (
@@ -49,10 +50,12 @@ def trace_of_run(
     if mcts_calls_in(run):
         return Trace(name, subject, run, MonteCarloNarrator(run).story())
     if is_game(subject):
-        game_reader = GameReader(run, subject, start)  # it reads the whole run now
-        values = Values(game_reader)
-        wrong = first_wrong_in_game(game_reader, values, task)
-        story = GameNarrator(game_reader, values, wrong).story()
+        search = GameSearch(run, subject, start, locate_own_states(run, start))
+        proof = Proof(search)
+        values = Values(search, proof)
+        doubt = why_not_judged(search, proof, values, task)
+        wrong = first_wrong_in_game(values, task, is_judged=not doubt)
+        story = GameNarrator(values, proof, wrong, doubt).story()
     else:
         wrong = first_wrong_in_path(run, subject, task)
         story = path_narrator(run, subject, wrong).map_story()

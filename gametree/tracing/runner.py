@@ -154,8 +154,8 @@ class Recorder:
                 self.check_clock(frame, "line", None)
             return None
         origin = origin_of(frame, self.home)
-        if origin in (Origin.PACKAGE, Origin.TEXTBOOK) and not self.inside_subject:
-            self.run.modules.add(frame.f_globals["__name__"])
+        if not self.inside_subject:
+            self.run.modules.add(str(frame.f_globals.get("__name__")))
         if origin is Origin.PACKAGE:
             return None
         if origin is Origin.IMPORT:
@@ -240,9 +240,11 @@ class Recorder:
     def _leave(self, frame: FrameType, value: Any) -> None:
         lines, call = self.run.lines, self.run.lines[-1].call
         assert call
+        call.returns = value is not None or "RETURN" in opname[frame.f_code.co_code[frame.f_lasti]]
+        if call.returns and self._number(frame) != lines[-1].number:
+            self._begin_line(frame)  # Python 3.14 may not report a `return` that follows a loop
         self._note_variables(frame)
         call.end, call.returned = len(lines) - 1, value
-        call.returns = value is not None or "RETURN" in opname[frame.f_code.co_code[frame.f_lasti]]
         if call.returns and self.keeps_variables:
             result = snapshot(value)
             lines[-1].returned, call.numbers = result.text, result.numbers

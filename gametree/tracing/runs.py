@@ -68,7 +68,7 @@ class Run:
     error: BaseException | None = None
     stopped: bool = False  # by a limit; `error` then says which
     truncated: bool = False  # the run went on past the lines that are kept
-    modules: set[str] = field(default_factory=set)  # those of gametree that it called into
+    modules: set[str] = field(default_factory=set)  # those that it called into
 
     @property
     def last_line(self) -> int:

@@ -13,10 +13,10 @@ import anywidget
 import traitlets
 
 from gametree.errors import GametreeError
-from gametree.tracing.calls.any_call import trace_of_call
 from gametree.tracing.functions import Algorithm, takes
 from gametree.tracing.pipeline import in_view, trace
 from gametree.tracing.traces import Trace
+from gametree.tracing.watching import trace_of_call
 from gametree.views.pictures.drawing import draw_finished, is_on_a_map
 from gametree.views.pictures.picture import save_page
 from gametree.views.stepper_data import SCRIPT, STYLE, packed_json, stepper_html

@@ -2,218 +2,235 @@
 
 A value or window is shown only as the function returned or held it. Reasons are added only for
 the part of the search that it gets right. From the first wrong step on, a wrong value has the
-one that was due beside it.
+correct one beside it.
 """
 
 from collections import Counter
+from itertools import pairwise
 from math import inf
 
 from gametree.errors import is_number
 from gametree.games.protocol import MAX, MIN
-from gametree.tracing.games import lit_line, sentences
-from gametree.tracing.games.judge import chosen_position, due, line_of_cut
-from gametree.tracing.games.positions import Position
-from gametree.tracing.games.proof import Range, equal
-from gametree.tracing.games.reader import GameReader
+from gametree.tracing.games import sentences
+from gametree.tracing.games.judge import chosen_child, expected_value, line_of_cut
+from gametree.tracing.games.proof import Proof, equal
+from gametree.tracing.games.reader import GameNode, Interval
 from gametree.tracing.games.values import MAXS_SIDE, HeldWindow, Values
-from gametree.tracing.games.visits import Event, Visit
 from gametree.tracing.judging import WrongStep
 from gametree.tracing.narrator import Narrator
+from gametree.tracing.runs import Line
 from gametree.tracing.stand_in import Counts
 from gametree.tracing.stories import NodeStyle, Story
 from gametree.tracing.value_text import number
 from gametree.tracing.wording import plural
 
-MOST_UNSEEN = 1_500
+MOST_UNSEEN, MOST_LINES_AHEAD = 1_500, 50
 
 
 class GameNarrator(Narrator):
-    def __init__(self, reader: GameReader, values: Values, wrong: WrongStep | None) -> None:
-        super().__init__(reader.run, wrong)
-        self.reader, self.values = reader, values
-        self.touched: Counter[str] = Counter()  # how often each question has been put
-        self.notes: dict[Visit, str] = {}
-        self.dues: dict[Visit, str] = {}
-        self.held_windows: dict[Visit, HeldWindow | None] = {}
-        self.current = reader.root
+    """`doubt` says why the run is not judged, if it is not. Then only bare facts are told."""
+
+    def __init__(self, values: Values, proof: Proof, wrong: WrongStep | None, doubt: str) -> None:
+        super().__init__(values.search.run, wrong)
+        self.search, self.values, self.events, self.doubt = (
+            values.search,
+            values,
+            proof.events,
+            doubt,
+        )
+        self.asked: Counter[str] = Counter()  # how often each method of the game has been called
+        self.notes: dict[GameNode, str] = {}
+        self.expected: dict[GameNode, str] = {}
+        self.held_windows: dict[GameNode, HeldWindow | None] = {}
+        self.current = self.search.root
 
     def story(self) -> Story:
-        self.reader.tree.add_unseen(MOST_UNSEEN)
+        tree = self.search.tree
+        tree.add_unseen(MOST_UNSEEN)
         tellers = {"enter": self._enter, "score": self._score, "leave": self._leave}
-        for event in self.reader.events:
-            if not (event.name == "leave" and event.visit.skipped):  # a cut is told with its marks
-                self.tell_wrong_step_if_reached(event.at - 1, self.current.position.index)
-            self._count(event.touch_count)
-            tellers[event.name](event)
+        for name, node, at, asked in self.events:
+            if not (name == "leave" and node.skipped):  # a cut is told with its styles
+                self.tell_wrong_step_if_reached(at - 1, self.current.index)
+            self._count(asked)
+            tellers[name](node, at)
         self._count(len(self.run.game_calls))
-        chosen = chosen_position(self.reader)
-        if chosen:
-            self._mark_edge(chosen, "chosen")
-        self.conclude(sentences.finished(self.run.result, chosen), self.current.position.index)
-        return Story(self.reader.tree.places, self.steps, legend=self._legend())
+        if chosen := chosen_child(self.search):
+            self._style_edge(chosen, "chosen")
+        ending = sentences.finished(self.run.result, tree.places[chosen] if chosen else None)
+        self.conclude(ending, self.current.index)
+        return Story(tree.places, self.steps, legend=self._legend())
 
     def counts(self) -> str:
-        done = Counts.of(None, self.touched)
+        done = Counts.of(None, self.asked)
         return f"{plural(done.nodes, 'node')}, {plural(done.leaves, 'leaf', 'leaves')} read"
 
-    def _count(self, touch_count: int) -> None:
-        self.touched.update(
-            touch.name for touch in self.run.game_calls[self.touched.total() : touch_count]
-        )
+    def _count(self, asked: int) -> None:
+        self.asked.update(call.name for call in self.run.game_calls[self.asked.total() : asked])
 
     def _legend(self) -> str:
         notes = []
         if self.values.style.side != MAXS_SIDE:
             notes.append(f"Below the root, it counts from {self.values.style.side}.")
-        if not self.values.returning_visits and len(self.reader.visits) > 1:
+        if not self.values.returning and len(self.search.nodes) > 1:
             notes.append("Its values could not be tied to nodes, so only the leaves' are shown.")
-        if self.reader.last_pass_start:
-            notes.append("The earlier passes are counted, but not shown.")
+        if self.doubt:
+            notes.append(f"This run is shown but not judged, because {self.doubt}.")
         return " ".join(notes)
 
-    def _enter(self, event: Event) -> None:
-        visit = self.current = event.visit
-        if visit.position.children and not visit.score:
-            self.held_windows[visit] = self.values.window_given(visit)
-        if visit.parent:
-            self._mark(visit.parent, "open")
-        self._mark(visit, "current")
-        self._mark_edge(visit.position, "open")
-        if visit.recalled:
-            self.say(sentences.recalled(visit), event.at, visit.position.index)
-        elif not visit.score:
-            text = self._missed_cut_remark(visit) + sentences.entered(
-                visit, self.held_windows.get(visit)
+    def _enter(self, node: GameNode, at: int) -> None:
+        self.current = node
+        if node.options and not node.score:
+            self.held_windows[node] = self.values.window_given(node)
+        if node.parent:
+            self._style(node.parent, "open")
+        self._style(node, "current")
+        self._style_edge(node.index, "open")
+        if node.recalled:
+            self.say(sentences.recalled(node), at, node.index)
+        elif not node.score:
+            text = self._missed_cut_remark(node) + sentences.entered(
+                node, self.held_windows.get(node)
             )
-            self.say(text, event.at, visit.position.index)
+            self.say(text, at, node.index)
 
-    def _score(self, event: Event) -> None:
-        visit = event.visit
-        assert visit.score
-        score, final = visit.score.detail, visit.score.name == "utility"
-        self.notes[visit] = number(score) if is_number(score) else ""
-        self._mark(visit, "current")
-        text = self._missed_cut_remark(visit) + sentences.scored(visit, score, final)
-        self.say(text, event.at, visit.position.index)
+    def _score(self, node: GameNode, at: int) -> None:
+        assert node.score
+        score, final = node.score.answer, node.score.name == "utility"
+        self.notes[node] = number(score) if is_number(score) else ""
+        self._style(node, "current")
+        sentence = sentences.asked_for if self.search.doubt else sentences.scored
+        self.say(self._missed_cut_remark(node) + sentence(node, score, final), at, node.index)
 
-    def _missed_cut_remark(self, visit: Visit) -> str:
-        above = visit.parent
-        held = self.held_windows.get(above) if above and above.children[0] is not visit else None
-        shut = (
-            held
-            and held.low >= held.high
-            and visit.justified_on_entry.shut
-            and self.reader.plain_single_pass
-        )
-        return sentences.went_on(above, held) if above and held and shut else ""
+    def _missed_cut_remark(self, node: GameNode) -> str:
+        parent = node.parent
+        held = self.held_windows.get(parent) if parent and parent.children[0] is not node else None
+        shut = held and held.low >= held.high and node.window_on_entry.shut and not self.doubt
+        return sentences.went_on(parent, held) if parent and held and shut else ""
 
-    def _leave(self, event: Event) -> None:
-        visit, above = event.visit, event.visit.parent
-        if visit.skipped:
-            self._cut(visit)
-        value = self._value(visit)
+    def _leave(self, node: GameNode, at: int) -> None:
+        parent = node.parent
+        self._cut(node)
+        value = self._value(node)
         if value:
-            self.notes[visit] = sentences.symbols(value)
-            judged = self.wrong and self.wrong.at <= event.at and self.reader.plain_single_pass
-            if judged and not self.values.could_be_right(visit):
-                right = due(visit, self.values)
+            self.notes[node] = sentences.symbols(value)
+            judged = self.wrong and self.wrong.at <= at and not self.doubt
+            if judged and not self.values.could_be_right(node):
+                right = expected_value(node, self.values)
                 possible = right.low <= value.low <= right.high
-                self.dues[visit] = "unproven" if possible else f"due {sentences.symbols(right)}"
-        self._mark(visit, "current" if above else "done")
-        if not above:
+                self.expected[node] = (
+                    "unproven" if possible else f"expected {sentences.symbols(right)}"
+                )
+        self._style(node, "current" if parent else "done")
+        if not parent:
             return
-        self.tell_wrong_step_if_reached(event.at, visit.position.index)
-        self._mark(visit, "done")
-        self.current = above
+        self.tell_wrong_step_if_reached(at, node.index)
+        self._style(node, "done")
+        self.current = parent
         if value:
-            self._back_up(visit, above, value)
-        self._mark_edge(visit.position, "done")
+            self._back_up(node, parent, value)
+        self._style_edge(node.index, "done")
 
-    def _cut(self, visit: Visit) -> None:
-        at, index = line_of_cut(self.reader, visit), visit.position.index
-        self.tell_wrong_step_if_reached(at - 1, index)
+    def _cut(self, node: GameNode) -> None:
+        latest = self.search.latest
+        skipped = [index for index in node.skipped if index not in latest]
+        if not skipped or latest[node.index] is not node:  # it searches them at another time
+            return
+        at = line_of_cut(self.search, node)
+        self.tell_wrong_step_if_reached(at - 1, node.index)
         # The judge dates an unjustified cut at this same line.
-        blamed = self.untold is not None and self.untold.at == at and not visit.may_cut
-        for child in visit.skipped:
-            self._strike(child, "unjustified" if blamed else "cut")
+        blamed = self.untold is not None and self.untold.at == at and not node.may_cut
+        for index in skipped:
+            self._strike(index, "unjustified" if blamed else "cut")
         if blamed:
-            self.tell_wrong_step_if_reached(at, index)
+            self.tell_wrong_step_if_reached(at, node.index)
+        elif node.may_cut and not self.doubt and self._precedes_wrong(at):
+            self.say(sentences.cut(node), at, node.index)
         else:
-            explained = visit.may_cut and self.reader.plain_single_pass and self._precedes_wrong(at)
-            self.say(sentences.cut(visit) if explained else sentences.left_early(visit), at, index)
+            self.say(sentences.left_early(node, len(skipped)), at, node.index)
 
-    def _back_up(self, visit: Visit, above: Visit, value: Range) -> None:
-        resumed = min((visit.end or 0) + 1, self.run.last_line)
-        at = lit_line.use_of_value(self.run.lines, resumed)
-        before = self.held_windows.get(above)
+    def _back_up(self, node: GameNode, parent: GameNode, value: Interval) -> None:
+        resumed = min((node.end or 0) + 1, self.run.last_line)
+        at = _line_that_uses_value(self.run.lines, resumed)
+        before = self.held_windows.get(parent)
         if before and (after := self.values.window_at(at)):
-            self.held_windows[above] = after
-        if self._is_sound(above) and self._is_sound(visit):
-            text = sentences.backed_up(visit, above, value) + self._outcome(visit, above, value)
-            if visit is not above.children[-1] or above.skipped:
-                text += sentences.narrowed(before, self.held_windows.get(above))
+            self.held_windows[parent] = after
+        if self._is_sound(parent) and self._is_sound(node):
+            text = sentences.backed_up(node, parent, value) + self._outcome(node, parent, value)
+            if node is not parent.children[-1] or parent.skipped:
+                text += sentences.narrowed(before, self.held_windows.get(parent))
         else:
-            text = sentences.returned(visit, above, self.values.returned(visit) or 0)
-        self._mark_edge(visit.position, "rising", sentences.symbols(value))
-        self._mark(above, "current")
-        self.say(text, at, above.position.index)
-        if not (above.skipped and visit is above.children[-1]):
-            self.tell_wrong_step_if_reached(at, above.position.index)
+            text = sentences.returned(node, parent, self.values.returned(node) or 0)
+        self._style_edge(node.index, "rising", sentences.symbols(value))
+        self._style(parent, "current")
+        self.say(text, at, parent.index)
+        if not (parent.skipped and node is parent.children[-1]):
+            self.tell_wrong_step_if_reached(at, parent.index)
 
-    def _outcome(self, visit: Visit, above: Visit, gained: Range) -> str:
-        """Note what `above` now has, and say so if that is all."""
-        if visit is above.children[-1] and not above.skipped and (value := self._value(above)):
-            self.notes[above] = sentences.symbols(value)
-            gains = [(c.position.chance, self.values.returned(c)) for c in above.children]
+    def _outcome(self, node: GameNode, parent: GameNode, gained: Interval) -> str:
+        """Note what `parent` now has, and say so if that is all."""
+        if node is parent.children[-1] and not parent.skipped and (value := self._value(parent)):
+            self.notes[parent] = sentences.symbols(value)
+            gains = [(c.chance, self.values.returned(c)) for c in parent.children]
             outcomes = [(chance, gain) for chance, gain in gains if gain is not None]
-            return sentences.completed(above, value, outcomes if outcomes == gains else [])
-        before, after = visit.parent_proven  # by the leaves, where `gained` is what was returned
-        if above.player == MAX and before.low < after.low == gained.low:
-            self.notes[above] = sentences.symbols(Range(low=gained.low))
-        elif above.player == MIN and before.high > after.high == gained.high:
-            self.notes[above] = sentences.symbols(Range(high=gained.high))
+            return sentences.completed(parent, value, outcomes if outcomes == gains else [])
+        before, after = node.parent_proven  # by the leaves, where `gained` is what was returned
+        if parent.player == MAX and before.low < after.low == gained.low:
+            self.notes[parent] = sentences.symbols(Interval(low=gained.low))
+        elif parent.player == MIN and before.high > after.high == gained.high:
+            self.notes[parent] = sentences.symbols(Interval(high=gained.high))
         return ""
 
-    def _value(self, visit: Visit) -> Range | None:
-        """The number returned: as a bound, if it is rightly one."""
-        value = self.values.returned(visit)
+    def _value(self, node: GameNode) -> Interval | None:
+        """Return the number returned: as a bound, if it is rightly one."""
+        value = self.values.returned(node)
         if value is None:
             return None
-        (low, high), sign = visit.proven, self.values.signs(visit)[0]
+        (low, high), sign = node.proven, self.values.signs(node)[0]
         low, high = (low, high) if sign > 0 else (-high, -low)
         exact = low == high and equal(low, value)
-        if (
-            not exact
-            and self.reader.plain_single_pass
-            and self.values.could_be_right(visit, trusting=True)
-        ):
+        if not exact and not self.doubt and self.values.could_be_right(node, trusting=True):
             if high <= value < inf:
-                return Range(high=value)
+                return Interval(high=value)
             if low >= value > -inf:
-                return Range(low=value)
-        return Range(value, value)
+                return Interval(low=value)
+        return Interval(value, value)
 
-    def _is_sound(self, visit: Visit) -> bool:
-        plain = self.values.style.side == MAXS_SIDE and self.reader.plain_single_pass
-        return plain and self.values.could_be_right(visit) and self._precedes_wrong(visit.end)
+    def _is_sound(self, node: GameNode) -> bool:
+        plain = self.values.style.side == MAXS_SIDE and not self.doubt
+        return plain and self.values.could_be_right(node) and self._precedes_wrong(node.end)
 
     def _precedes_wrong(self, at: int | None) -> bool:
         if not self.wrong:
             return True
         return at is not None and at < self.wrong.at
 
-    def _mark(self, visit: Visit, status: str) -> None:
-        window = sentences.window_labels(self.held_windows.get(visit))
-        mark = NodeStyle(status, self.notes.get(visit, ""), window, self.dues.get(visit, ""))
-        self.changes[visit.position.index] = mark
+    def _style(self, node: GameNode, status: str) -> None:
+        window = sentences.window_labels(self.held_windows.get(node))
+        style = NodeStyle(status, self.notes.get(node, ""), window, self.expected.get(node, ""))
+        self.changes[node.index] = style
 
-    def _mark_edge(self, position: Position, status: str, note: str = "") -> None:
-        if position.parent:
-            self.changes[position.parent.index, position.index] = NodeStyle(status, note)
+    def _style_edge(self, index: int, status: str, note: str = "") -> None:
+        if (parent := self.search.tree.places[index].parent) is not None:
+            self.changes[parent, index] = NodeStyle(status, note)
 
-    def _strike(self, top: Position, status: str) -> None:
+    def _strike(self, top: int, status: str) -> None:
         skipped = [top]
-        for position in skipped:
-            skipped.extend(position.children)
-            self.changes[position.index] = NodeStyle("skipped")
-            self._mark_edge(position, status if position is top else "skipped")
+        for index in skipped:
+            skipped.extend(sorted(self.search.tree.places[index].children))
+            self.changes[index] = NodeStyle("skipped")
+            self._style_edge(index, status if index == top else "skipped")
+
+
+def _line_that_uses_value(lines: list[Line], resumed: int) -> int:
+    """Return the last line to change a variable after a call returns, or else the next line.
+
+    It looks only as far as the function goes before it loops, calls or returns.
+    """
+    found = at = resumed
+    for before, line in pairwise(lines[resumed : resumed + MOST_LINES_AHEAD]):
+        at += 1
+        if line.call is not before.call or line.number <= before.number or line.returned:
+            break
+        changed = [v.text for v in line.variables] != [v.text for v in before.variables]
+        found = at if changed or found == resumed else found
+    return found

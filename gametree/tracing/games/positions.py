@@ -1,119 +1,71 @@
-"""The game tree that a search walked, grown from the moves that it listed and made."""
+"""The picture of a game tree, unfolded as far as it is needed."""
 
-from collections.abc import Hashable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Any
 
 from gametree.games.protocol import CHANCE, Move, State
 from gametree.games.tree import Tree
-from gametree.tracing.stories import PictureNode, key_of
+from gametree.tracing.stories import PictureNode
 from gametree.tracing.value_text import board_text, number, odds
 from gametree.tracing.wording import shortened
 
-UNKNOWN = object()
-
-
-@dataclass(eq=False)
-class Position:
-    """A node of the tree. Two lines of play that reach one state are two positions."""
-
-    index: int
-    parent: "Position | None"
-    place: PictureNode
-    move: Move = None
-    state: State = UNKNOWN
-    chance: float = 0
-    rank: int = 0  # among its siblings
-    children: list["Position"] = field(default_factory=list)
-    by_move: dict[Hashable, list["Position"]] = field(default_factory=dict)
-    by_state: dict[Hashable, list["Position"]] = field(default_factory=dict)  # those generated
-    generated: bool = False
-    visited: bool = False  # the search has asked about it, or made a call for it
-    expanded: bool = False
-
-    def upward(self) -> Iterator["Position"]:
-        position: Position | None = self
-        while position:
-            yield position
-            position = position.parent
-
 
 class GameTree:
+    """Nodes are known by their index. Two lines of play that reach one state are two nodes."""
+
     def __init__(self, game: Any, root: State) -> None:
         self.game = game
-        self.places: list[PictureNode] = []
-        self.root = self._add(None, None, root)
-        self.root.generated = True
+        self.places = [PictureNode(None, root)]
+        self.moves: list[Move] = [None]  # that leads to each node
+        self.chances: dict[int, float] = {}  # of each child of a chance node
+        with suppress(Exception):
+            self._describe(self.places[0])
+
+    def children(self, index: int) -> list[int]:
+        """Return the node's children in the order of its moves, adding them if they are new."""
+        node = self.places[index]
+        if not node.children:
+            # A faulty game may raise here. The run then ends with that same error, which is shown.
+            with suppress(Exception):
+                for move in self.game.actions(node.state):
+                    self.add(index, move)
+        return sorted(node.children)
 
     def add_unseen(self, most: int) -> None:
         """Add the parts of an explicit tree that no search saw, level by level while they fit."""
-        level = [self.root] if isinstance(self.game, Tree) else []
+        level = [0] if isinstance(self.game, Tree) else []
         while level:
-            unseen = [position for position in level if not position.children]
-            if len(self.places) + sum(len(p.state.children) for p in unseen) > most:
+            unseen = [self.places[index] for index in level if not self.places[index].children]
+            if len(self.places) + sum(len(node.state.children) for node in unseen) > most:
                 return
-            for position in unseen:
-                self.add_children(position)
-            level = [child for position in level for child in position.children]
+            level = [child for index in level for child in self.children(index)]
 
-    def add_children(self, position: Position) -> None:
-        # A faulty game may raise here. The run then ends with that same error, which is shown.
-        if not position.children:
-            with suppress(Exception):
-                for move in self.game.actions(position.state):
-                    self._add(position, move)
-
-    def note_result(self, position: Position, move: Move, state: State) -> Position:
-        self.add_children(position)
-        matches = position.by_move.get(key_of(move)) or [self._add(position, move, state)]
-        child = min(matches, key=lambda match: match.generated)  # a die may list a face twice
-        if not child.generated:
-            position.by_state.setdefault(key_of(state), []).append(child)
-        child.state, child.generated = state, True
-        return child
-
-    def _add(self, parent: Position | None, move: Move, state: State = UNKNOWN) -> Position:
-        place = PictureNode(parent.index if parent else None)
-        position = Position(len(self.places), parent, place, move, state)
-        self.places.append(place)
-        if parent:
-            position.rank = len(parent.children)
-            parent.children.append(position)
-            parent.by_move.setdefault(key_of(move), []).append(position)
-            drawn = parent.place.children
-            drawn.insert(0 if _is_backwards(self.game) else len(drawn), position.index)
+    def add(self, parent: int, move: Move) -> int:
+        """Add the node to which this move leads, and return its index."""
+        game, above, index = self.game, self.places[parent], len(self.places)
+        node, position = PictureNode(parent), len(above.children)
+        self.places.append(node)
+        self.moves.append(move)
+        backwards = isinstance(game, Tree) and game.right_to_left
+        above.children.insert(0 if backwards else position, index)
         with suppress(Exception):
-            self._describe(position)
-        return position
+            position = len(above.state.children) - 1 - position if backwards else position
+            if not (isinstance(game, Tree) and move == position):  # else its position shows it
+                node.move = shortened(str(move), 14)
+            if above.player == CHANCE:
+                chance = self.chances[index] = game.probability(above.state, move)
+                node.move = f"{node.move} ({odds(chance)})" if node.move else odds(chance)
+            node.state = game.result(above.state, move)
+            self._describe(node)
+        return index
 
-    def _describe(self, position: Position) -> None:
-        game, parent, place = self.game, position.parent, position.place
-        if parent:
-            place.move = "" if _is_index(game, position) else shortened(str(position.move), 14)
-            if parent.place.player == CHANCE:
-                position.chance = game.probability(parent.state, position.move)
-                chance = odds(position.chance)
-                place.move = f"{place.move} ({chance})" if place.move else chance
-            if position.state is UNKNOWN:
-                position.state = game.result(parent.state, position.move)
-        state = place.state = position.state
+    def _describe(self, node: PictureNode) -> None:
+        game, state = self.game, node.state
         if isinstance(game, Tree):
-            place.label = state.label
+            node.label = state.label
         else:
-            place.board = board_text(game, state)
+            node.board = board_text(game, state)
         if game.is_terminal(state):
-            place.leaf = number(state.value) if isinstance(game, Tree) else ""
+            node.leaf = number(state.value) if isinstance(game, Tree) else ""
         else:
-            place.player = game.to_move(state)
-
-
-def _is_index(game: Any, position: Position) -> bool:
-    """A tree's picture shows such a move by where the child is."""
-    if _is_backwards(game) and position.parent:
-        return bool(position.move == len(position.parent.state.children) - 1 - position.rank)
-    return isinstance(game, Tree) and position.move == position.rank
-
-
-def _is_backwards(game: Any) -> bool:
-    return isinstance(game, Tree) and game.right_to_left
+            node.player = game.to_move(state)

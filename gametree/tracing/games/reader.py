@@ -1,171 +1,237 @@
-"""Reads a run as visits to positions, each with what the leaves read by then prove."""
+"""Reads a run as the search of a game: its tree of calls, with a state at each node.
 
-from contextlib import suppress
+`locate(value)` says which state a value of the function's stands for. The calls that each search
+one state are the nodes. A state that is searched with no call of its own, as by a loop with its own
+stack, gets a node when the function asks the game about it.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from inspect import CO_GENERATOR
 from math import inf
-from typing import Any
+from types import CodeType
+from typing import Any, NamedTuple
 
-from gametree.errors import is_number
-from gametree.games.protocol import CHANCE, State
-from gametree.games.tree import Tree
-from gametree.tracing.games.locating import (
-    Locator,
-    Sighting,
-    has_ended,
-    ordering_estimates,
-    start_of_last_pass,
+from gametree.games.protocol import CHANCE, Move, State
+from gametree.tracing.call_tree import (
+    ASKS,
+    ENDS,
+    STARTS,
+    CallEvent,
+    CallNode,
+    CallTree,
+    starts_and_ends,
 )
-from gametree.tracing.games.positions import Position
-from gametree.tracing.games.proof import Proof, Range, Window
-from gametree.tracing.games.visits import Event, Visit
-from gametree.tracing.runs import Run
+from gametree.tracing.games.positions import GameTree
+from gametree.tracing.runs import Call, GameCall, Run
+from gametree.tracing.stories import PictureNode, key_of
+
+Locate = Callable[[Any], Hashable | None]  # gives a state's key, or None if the value is no state
+SCORING = ("utility", "evaluate")
+SEARCHING = ("actions", *SCORING)
 
 
-class GameReader:
-    """Gives `visits`, in the order begun, and their `events`, in the order that they happened.
+class Interval(NamedTuple):
+    """The value is somewhere from `low` to `high`."""
 
-    `searchers.py` finds the calls that each search one state, and the Locator puts those calls and
-    the touches at their positions in the tree. This follows those sightings down and back up.
-
-    `proof` holds what the leaves prove. It proves too little to judge by unless the search is a
-    `plain_single_pass` (no deepening, and no look ahead to order its moves) with `all_values_seen`
-    (it got none from somewhere unseen, such as an estimate of its own).
-    """
-
-    def __init__(self, run: Run, game: Any, root: State) -> None:
-        self.run, self.game = run, game
-        self.last_pass_start = start_of_last_pass(run, game, root)  # an index into the touches
-        self.locator = Locator(game, root)
-        sightings = list(self.locator.sightings(run, self.last_pass_start))
-        dropped = ordering_estimates(sightings)
-        sightings = [sighting for index, sighting in enumerate(sightings) if index not in dropped]
-        self.tree = self.locator.tree
-        self.plain_single_pass = not (self.last_pass_start or dropped or self.locator.guessed)
-        self.all_values_seen = True
-        self.scores = [t.answer for t in run.game_calls if t.name in ("utility", "evaluate")]
-        self.scores = [score for score in self.scores if is_number(score)]
-        self.proof = Proof(self._score_range(), by_state=not run.states("evaluate"))
-        self.events: list[Event] = []
-        self.visits: list[Visit] = []
-        self._last_seen = {sighting.position: index for index, sighting in enumerate(sightings)}
-        self._path: dict[Position, Visit] = {}
-        self._checked_until: dict[Visit, int] = {}  # the rank of the next child to check
-        self._index = self._at = self._touch_count = 0
-        self.root = self._enter(self.tree.root)
-        for self._index, sighting in enumerate(sightings):
-            self._see(sighting)
-        self._finish()
+    low: float = -inf
+    high: float = inf
 
     @property
-    def _current(self) -> Visit:
-        return next(reversed(self._path.values()))
+    def exact(self) -> bool:
+        return self.low == self.high
 
-    def _score_range(self) -> Range:
-        """Whoever wrote a game knows its best score, even if the game does not declare it."""
-        unknown = isinstance(self.game, Tree) or not self.run.states("utility")
-        seen = inf if unknown else max(map(abs, self.scores), default=0) or inf
-        greatest = getattr(self.game, "greatest_utility", seen)
-        return Range(-greatest, greatest)
+    def within(self, other: "Interval") -> "Interval":
+        return Interval(max(self.low, other.low), min(self.high, other.high))
 
-    def _see(self, sighting: Sighting) -> None:
-        self._leave_ended(sighting.at)
-        route = []
-        for position in sighting.position.upward():
-            if position in self._path:
-                break
-            route.append(position)
-        while self._current.position is not position:
-            self._leave()
-        self._at, self._touch_count = sighting.at, sighting.touch_count
-        for position in reversed(route):
-            self._add_table_hits(self._current, position.rank)
-            self._enter(position)
-        visit = self._current
-        if sighting.name == "call":
-            visit.calls.append(sighting.detail)
-        elif sighting.name in ("utility", "evaluate"):
-            visit.score = sighting
-            if is_number(sighting.detail):
-                self.proof.score(visit.position, sighting.detail)
-            self._note("score", visit)
-        elif sighting.name == "actions" and self.events[-1][:2] == ("enter", visit):
-            # The entry is told from this line, by which the call has set its variables up.
-            self.events[-1] = Event("enter", visit, self._at, self._touch_count)
 
-    def _enter(self, position: Position) -> Visit:
-        above, window = self._current if self._path else None, Window()
-        # One outcome of a dice throw says nothing of the average, so no bound passes through it.
-        if above and above.player != CHANCE:
-            window = self.proof.window(above.position, above.justified_on_entry)
-        visit = self._path[position] = Visit(position, above, self._at, window, len(self._path))
-        self.visits.append(visit)
-        if above:
-            above.children.append(visit)
-        self._note("enter", visit)
-        return visit
+class Guarantee(NamedTuple):
+    """What a player is already sure of on the current path, and at which node."""
 
-    def _leave_ended(self, at: int) -> None:
-        while True:
-            called = next((v for v in reversed(self._path.values()) if v.calls), self.root)
-            if called is self.root or not has_ended(called.calls[0], at):
-                return
-            while called.position in self._path:
-                self._leave()
+    value: float
+    source: "GameNode | None" = None
 
-    def _leave(self) -> None:
-        visit, proof = self._current, self.proof
-        position = visit.position
-        if not (visit.score or position.children):
-            self._take_on_trust(visit)
-        self._add_table_hits(visit, len(position.children))
-        visit.justified_on_exit = proof.window(position, visit.justified_on_entry)
-        visit.unbeatable = proof.is_unbeatable(position)
-        visit.skipped = [] if visit.score else self._never_searched(position)
-        visit.proven = proof.settle(position)
-        if visit.skipped and not visit.may_cut and all(c.generated for c in visit.skipped):
-            self.all_values_seen &= isinstance(self.game, Tree) and bool(visit.children)
-        ended = visit.calls[0].end if visit.calls and visit.parent else None
-        visit.end = self._at = max(self._at, ended or 0) if visit.parent else self.run.last_line
-        del self._path[position]
-        if position.parent:
-            before = proof.of(position.parent)
-            proof.back_up(position)
-            visit.parent_proven = before, proof.of(position.parent)
-        self._note("leave", visit)
 
-    def _take_on_trust(self, visit: Visit) -> None:
-        """It was neither scored nor expanded."""
-        position = visit.position
-        visit.recalled = self.proof.recalled(position) is not None
-        if position.place.leaf is not None:
-            with suppress(Exception):
-                self.proof.score(position, self.game.utility(position.state) + 0)
-        elif not visit.recalled:
-            self.all_values_seen = False
+class Window(NamedTuple):
+    """The narrowest window that the leaves read would justify."""
 
-    def _add_table_hits(self, visit: Visit, until: int) -> None:
-        """A move that was made but not searched, to a state already met, came from a table."""
-        start = self._checked_until.get(visit, 0)
-        self._checked_until[visit] = max(start, until)
-        for child in visit.position.children[start:until]:
-            if child not in self._last_seen and self.proof.recalled(child):
-                cut = self.proof.window(visit.position, visit.justified_on_entry).shut
-                if self.locator.moves_made_lazily or not cut:
-                    self._last_seen[child] = self._index - 1
-                    self._enter(child)
-                    self._leave()
+    alpha: Guarantee = Guarantee(-inf)
+    beta: Guarantee = Guarantee(inf)
 
-    def _never_searched(self, position: Position) -> list[Position]:
-        """None yet, if the search is going to come back for more."""
-        if any(self._last_seen.get(child, -1) >= self._index for child in position.children):
-            return []
-        possible = [c for c in position.children if c.chance or position.place.player != CHANCE]
-        return [child for child in possible if child not in self._last_seen]
+    @property
+    def shut(self) -> bool:
+        return self.alpha.value >= self.beta.value
 
-    def _finish(self) -> None:
-        self._index += 1
-        self._leave_ended(self.run.last_line + 1)
-        while self._path and not self.run.error:
-            self._leave()
 
-    def _note(self, name: str, visit: Visit) -> None:
-        self.events.append(Event(name, visit, self._at, self._touch_count))
+@dataclass(eq=False, kw_only=True)
+class GameNode(CallNode):
+    """One search of one node of the game tree."""
+
+    picture: PictureNode
+    key: Hashable  # of its state
+    move: Move  # that leads here
+    chance: float  # of that move, below a chance node
+    options: list[int] = field(default_factory=list)  # its children in the picture, once expanded
+    score: GameCall | None = None  # its `utility` or `evaluate`, if the function asked
+    # proof.py fills in the rest, from the leaves read and whatever window the function held.
+    proven: Interval = Interval()  # where its value lies
+    parent_proven: tuple[Interval, Interval] = Interval(), Interval()  # before this node, and after
+    window_on_entry: Window = Window()
+    window_on_exit: Window = Window()
+    skipped: list[int] = field(default_factory=list)  # the options that it did not search
+    recalled: bool = False  # it was not searched, and its state had been met before
+    unbeatable: bool = False  # its player has found the game's best score
+
+    @property
+    def player(self) -> str:
+        return self.picture.player
+
+    @property
+    def may_cut(self) -> bool:
+        return self.player != CHANCE and self.window_on_exit.shut or self.unbeatable
+
+
+def locate_own_states(run: Run, root: State) -> Locate:
+    """Return the `locate` for a function that works with the game's own states."""
+    keys = {key_of(root), *(key_of(c.answer) for c in run.game_calls if c.name == "result")}
+    return lambda value: key if (key := key_of(value)) in keys else None
+
+
+def searching_calls(run: Run, locate: Locate) -> dict[Call, Hashable]:
+    """Return each call of a function that searches, with the key of the state that it was given.
+
+    A function searches if its work reaches beyond listing moves or estimating, and always begins
+    with the state in one of its parameters. Any other helper's results are no node's value.
+    """
+    asked = [game_call for game_call in run.game_calls if game_call.name in SEARCHING]
+    times = [game_call.at for game_call in asked]
+    calls_of: dict[CodeType, list[Call]] = defaultdict(list)
+    for call in run.calls:
+        calls_of[call.code].append(call)
+    found: dict[Call, Hashable] = {}
+    for code, calls in calls_of.items():
+        names, goes_deeper = list(calls[0].arguments), False
+        for call in calls:
+            first = bisect_left(times, call.start)
+            last = len(times) if call.end is None else bisect_right(times, call.end)
+            if work := asked[first : min(last, first + 2)]:
+                key = key_of(work[0].state)
+                names = [name for name in names if locate(call.arguments.get(name)) == key]
+                goes_deeper |= work[-1].name == "utility" or key_of(work[-1].state) != key
+        if names and goes_deeper and not code.co_flags & CO_GENERATOR:
+            found |= {call: locate(call.arguments[names[0]]) for call in calls}
+    return found
+
+
+class GameSearch(CallTree[GameNode]):
+    """The search that a run made. `doubt` says why it is no single depth-first pass, if so."""
+
+    def __init__(self, run: Run, game: Any, root: State, locate: Locate) -> None:
+        super().__init__()
+        self.run, self.game, self.tree = run, game, GameTree(game, root)
+        self.keys = {0: key_of(root)}  # for each node of the picture that the function generated
+        self.latest: dict[int, GameNode] = {}  # for each one that it searched
+        self.doubt = ""
+        self.repeats = False  # it searched some node twice
+        self.lazy = False  # it makes each move only when it comes to search it
+        self._indexes: dict[Hashable, int] = {key_of(root): 0}  # where each state was last made
+        self._scored: set[int] = set()
+        self._now = 0
+        self.enter(self.new_node(0, None, 0))
+        self.root = self.nodes[0]
+        self._read(searching_calls(run, locate))
+
+    def new_node(self, index: int, parent: GameNode | None, at: int) -> GameNode:
+        """Return a new search of the picture's node `index`."""
+        tree, key = self.tree, self.keys[index]
+        picture, move, chance = tree.places[index], tree.moves[index], tree.chances.get(index, 0)
+        node = GameNode(index, parent, at, picture=picture, key=key, move=move, chance=chance)
+        self.latest[index] = node
+        return node
+
+    def _read(self, keys: dict[Call, Hashable]) -> None:
+        questions = [(game_call.at, ASKS, game_call) for game_call in self.run.game_calls]
+        moments: list[tuple[int, int, Any]] = [*starts_and_ends(keys), *questions]
+        for at, kind, what in sorted(moments, key=lambda moment: moment[:2]):
+            if kind == STARTS and (node := self._go_to(keys[what], at, is_call=True)):
+                node.calls.append(what)
+            elif kind == ASKS:
+                self._ask(what)
+            elif kind == ENDS:
+                self._return_from(what, at)
+        while self.stack and not self.run.error:
+            self.leave(self._now if self.stack[1:] else self.run.last_line)
+
+    def _return_from(self, call: Call, at: int) -> None:
+        if node := next((n for n in self.stack[:0:-1] if n.calls[:1] == [call]), None):
+            while self.stack[-1] is not node:
+                self.leave(self._now)
+            self._now = at
+            self.leave(at)
+
+    def _ask(self, question: GameCall) -> None:
+        if question.name not in (*SEARCHING, "result"):
+            self.asked += 1
+            return
+        node = self._go_to(key_of(question.state), question.at, is_call=False)
+        if node and question.name in SCORING:
+            node.score = question
+            self._scored.add(node.index)
+            self.events.append(CallEvent("score", node, question.at, self.asked))
+        elif node:
+            node.options = node.options or self.tree.children(node.index)
+            if question.name == "result":
+                self._generate(node, question.arguments[1], key_of(question.answer))
+            elif self.events[-1][:2] == ("enter", node):
+                # The entry is told from this line, by which the call has set its variables up.
+                self.events[-1] = CallEvent("enter", node, question.at, self.asked)
+        if node and node.options and node.index in self._scored:
+            self.doubt = "it scores a position and also searches below it"
+
+    def _generate(self, node: GameNode, move: Move, key: Hashable) -> None:
+        matches = [i for i in node.options if key_of(self.tree.moves[i]) == key_of(move)]
+        if not matches:
+            matches = [self.tree.add(node.index, move)]
+            node.options += matches
+        index = min(matches, key=self.keys.__contains__)  # a die may list a face twice
+        self.keys[index], self._indexes[key] = key, index
+        self.lazy |= bool(node.children)
+        if not node.calls and any(above.key == key for above in self.stack):
+            self.doubt = "play comes back to a position, and no call says which visit is meant"
+
+    def _go_to(self, key: Hashable, at: int, is_call: bool) -> GameNode | None:
+        """Leave and enter nodes until the search is at this state, and return its node."""
+        route, index = list[int](), self._find(key, is_call)
+        on_stack = {node.index for node in self.stack}
+        while index is not None and index not in on_stack:
+            route.append(index)
+            index = self.tree.places[index].parent
+        while index is not None and self.stack[-1].index != index:
+            if self.stack[-1].calls:
+                self.doubt = "a call asks about a position that is not below its own"
+            self.leave(self._now)
+        self.asked += not is_call
+        if index is None:
+            self.doubt = "it searches positions that game.result did not give it"
+            return None
+        self._now = at
+        for index in reversed(route):
+            earlier = self.latest.get(index)
+            self.repeats |= earlier is not None
+            if earlier and not (is_call and earlier.calls):
+                self.doubt = "it comes back to a position that it has left"
+            self.enter(self.new_node(index, self.stack[-1], at))
+        return self.stack[-1]
+
+    def _find(self, key: Hashable, is_call: bool) -> int | None:
+        """Return the node for a state. Of equal states, it is the one that depth-first comes to."""
+        for node in reversed(self.stack):
+            children = [i for i in node.options if i in self.keys and self.keys[i] == key]
+            fresh = [index for index in children if index not in self.latest]
+            if node.key == key and not (is_call and fresh):
+                return node.index
+            if children:
+                return (fresh or children)[0]
+        return self._indexes.get(key)

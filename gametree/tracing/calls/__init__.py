@@ -1,1 +1,0 @@
-"""Tells the run of any function, with no game or problem to go by."""
