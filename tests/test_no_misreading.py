@@ -50,6 +50,7 @@ ONE_WAY = [
     "S: A(2) B(5)\nA: (B, 1)\nB: G=4",
     "S > A 2\nS > B 5\nA>B 1\nB > G 4",
     "Directed edges:\n" + PLAIN,
+    "Arcs:\nS -> A 2\nS -> B 5\nA -> B 1\nB -> G 4  # u -> v",
     "S A B G\nS - 2 5 -\nA - - 1 -\nB - - - 4\nG - - - -",
 ]
 NO_COSTS = ["S -> A B\nA -> G", "S: A, B\nA: G", "S -> A, B\nA -> G"]
@@ -86,6 +87,9 @@ def test_graphs_with_no_costs(text):
         ("My graph\n" + str(EDGES), [1]),
         ("Find a route from S to G\n" + PLAIN, [1]),
         ("# undirected\n" + PLAIN, []),
+        ("# best route: S -> A -> B -> G\n" + PLAIN, []),
+        ("# u <-> v\n" + PLAIN, []),
+        ("# successors are tried in alphabetical order\n" + PLAIN, []),
     ],
 )
 def test_lines_that_hold_no_edge_are_passed_over(text, lines):
@@ -112,7 +116,7 @@ def test_numbered_states():
         ("chance((4, 1/4), (max(8, 1), 3/4))", 7, []),
         ("avg(0.25, 4, 0.75, 8)", 3.25, []),
         ("[3, 5, 6, 9, 1, 2, 0, -1]", 9, []),
-        ("values = [3, 9, 6]", 9, []),
+        ("MAX: [3, 9, 6]", 9, []),
         ("[[[0.5, 2], [0.5, 8]]]", 2, []),
         ("((3, 0), (9, 1))", 1, []),
         ("random (MIN)\n  Minimizer = 3\n  4", 3, []),
@@ -128,7 +132,7 @@ def test_trees_with_one_reading(text, value, lines):
     ("text", "message"),
     [
         ("[[3,5],[6,9]] # MIN to move", 'root="min"'),
-        ("3,5,#DIV/0!\n6,9,1", "Line 1, column 5: #DIV/0! is a spreadsheet's error"),
+        ("3,5,#DIV/0!\n6,9,1", "Line 1, column 5: .*spreadsheet's error"),
         ("chance((0.25, 4), (0.5, 8))", "sum to 0.75"),
     ],
 )

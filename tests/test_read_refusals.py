@@ -36,6 +36,13 @@ def test_each_suggested_branching_shapes_the_leaves(form, size):
     assert gt.read_tree(str(leaves)) == gt.Tree(leaves)
 
 
+@pytest.mark.parametrize("form", ["values = {}", "x = {}", "{}  # the leaves"])
+@pytest.mark.parametrize("size", [3, 5, 7, 10, 15])
+def test_a_named_flat_list_of_any_size_needs_a_branching(form, size):
+    leaves = [*range(size)]
+    assert gt.Tree(leaves) in cured(gt.read_tree, form.format(leaves))
+
+
 @pytest.mark.filterwarnings("ignore:Line 1 was not used")
 @pytest.mark.parametrize(
     "text",
@@ -55,6 +62,9 @@ def test_words_about_the_order_need_an_argument():
     "text",
     [
         *(f"{top}\n{PLAIN}" for top in ["# directed", "# digraph", "// one way", "Digraph"]),
+        *(f"{top}\n{PLAIN}" for top in ["Arcs:", "# u -> v", "# one way", "from → to"]),
+        *(f"{top}\n{PLAIN}" for top in ["List of arcs", "Successors:", "# (tail) --> (head)"]),
+        "arcs = [('S', 'A', 2), ('A', 'G', 3)]",
         "# not undirected\n" + PLAIN,
         "S A 2  # oneway\nA G 3",
         "# undirected\nS -> A 2\nA -> G 3",
@@ -85,7 +95,7 @@ TREES = [
     ("(((2, 1/4), (8, 3/4)), 3)", "chance(", "((2, 1/4), (8, 3/4))", "chance(1/4: 2, 3/4: 6)", 5),
     ("chance(0.5, 1, 0.5, 0)", "avg(", "chance", "avg", 0.5),
     ("chance([0.25, 0.75], [4, 8])", "chance(", "[0.25, 0.75], [4, 8]", "0.25: 4, 0.75: 8", 7),
-    ("[(1, 2), (4, 3)]", "make them square", "(1, 2), (4, 3)", "[1, 2], [4, 3]", 3),
+    ("[(1, 2), (4, 3)]", "square brackets", "(1, 2), (4, 3)", "[1, 2], [4, 3]", 3),
     ("CHANCE\n 0.5 2\n 0.5 8", "probabilities", "0.5", "0.5:", 5),
     ("CHANCE\n up 0.5 2\n 0.5: 8", "probabilities", "up 0.5", "0.5:", 5),
     ("A\n- B: J(1), K(2)", "line of its own", ": J(1), K(2)", "\n  - J = 1\n  - K = 2", 1),
@@ -159,6 +169,10 @@ def test_a_graph_is_read_after_the_suggested_edit(text, words, old, new, cost):
     [
         ("4 3\n1 2\n2 3\n1 4", "Remove a line of counts", "1 2\n2 3\n1 4", 3),
         ("4 3\n1 2\n2 3\n1 4", "4 - 3", "4 - 3\n1 2\n2 3\n1 4", 1),
+        ("4 3\n1 2\n2 3\n1 4\n4 3", "any query", "1 2\n2 3\n1 4", 3),
+        ("4 3 1\n1 2 5\n2 3 1\n1 4 2", "Remove a line of counts", "1 2 5\n2 3 1\n1 4 2", 8),
+        ("4 3 1\n1 2 5\n2 3 1\n1 4 2", "4 - 3: 1", "4 - 3: 1\n1 2 5\n2 3 1\n1 4 2", 1),
+        ("4 3 2\n1 2 5\n2 3 1\n1 4 2\n4 3 0\n1 3 0", "any query", "1 2 5\n2 3 1\n1 4 2", 8),
         ("4 -> 3, 2", "0 -> 1: 2", "4 -> 3: 2", 2),
         ("4 -> 3, 2", "0: 1, 2", "4: 3, 2", 1),
         ("0 4 5\n4 0 3\n3 4 0", "0 - 1: 5", "0 - 4: 5\n4 - 0: 5\n3 - 4: 0", 0),

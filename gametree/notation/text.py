@@ -1,5 +1,6 @@
-"""Loads text or a file, tidies it without moving anything, and points at places in it."""
+"""Loads what was typed, reads its numbers and cells, and points at a line in an error."""
 
+import csv
 import json
 import re
 import unicodedata
@@ -12,14 +13,13 @@ from pathlib import Path
 
 from gametree.errors import GametreeError, brief, warn
 
-Number = float | Fraction
-
 MOST_BYTES, MOST_ITEMS, MOST_TITLES, LONGEST_LINE = 1_000_000, 100_000, 10, 400
 
 NUMBER = (
     r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?: ?/ ?\d+|%)?|∞"
     r"|(?i:(?:math\.|np\.|numpy\.)?inf(?:inity)?|float\(\s*['\"][-+]?inf(?:inity)?['\"]\s*\)))"
 )
+AMOUNT = rf"(?:[-+]?\d+(?:,\d{{3}})+\.\d+|[-+]?\d+,\d+|{NUMBER})"  # also 1,200.5 and 2,5
 QUOTED = r"""(?<!\w)(?:"(?:[^"\\\n]|\\.){0,500}"|'(?:[^'\\\n]|\\.){0,500}')"""
 LOOKALIKES = {
     "-": "\u2010\u2011\u2012\u2013\u2014\u2212",
@@ -31,8 +31,11 @@ LOOKALIKES = {
 }
 TO_PLAIN = {ord(odd): plain for plain, odds in LOOKALIKES.items() for odd in odds}
 ASIDES = re.compile(rf"({QUOTED})|^[ \t]*(?:```\w*|~~~\w*)[ \t]*$|`|(?<!\w)(?:#|//).*", re.M)
-BROKEN_CELL = re.compile(r"#(?:DIV/0!|N/A\b|NAME\?|(?:NULL|NUM|REF|VALUE|SPILL|CALC|ERROR)!)")
-NUMBERS_AS_COMMENT = re.compile(r"(?:^[ \t]*(?=#\d.*\W\d)|\d[ \t,;]*(?=[#/][-\d \t.,;/#]+$))", re.M)
+DATA_AS_COMMENT = re.compile(  # ends where the comment begins
+    r"(?=#(?:DIV/0!|N/A\b|NAME\?|(?:NULL|NUM|REF|VALUE|SPILL|CALC|ERROR)!))"
+    r"|^[ \t]*(?=#\d.*\W\d)|\d[ \t,;]*(?=[#/][-\d \t.,;/#]+$)",
+    re.M,
+)
 TITLE_WORDS = (
     r"\b(?:question|exercise|figure|fig|problem|homework|example|table|graph|exam|sheet"
     r"|tree|week|lab|part|task|assignment|lecture|chapter|page|quiz|hw)\b"
@@ -41,6 +44,11 @@ NUMBERING = re.compile(
     rf"{TITLE_WORDS}\W*(?:no\W*)?\d[\w.]*|\d+ (?:mark|point|pt)|\d+([-/.])\d+\1\d+|\b20\d\d\b", re.I
 )
 FILE_NAME = re.compile(r".*\.(?!inf$)(?:[a-z][a-z0-9]{1,4}|TXT|CSV|TSV)|[\w.~:-]*[/\\][^\d\s]\S*")
+TITLE_OR_DATA = "Is this line a title, or data? Remove a title. Write data as the other lines are."
+COMMENT_OR_DATA = (
+    "Is this a comment, or data? Remove a comment. Write data with no # or //, and put a number in "
+    "place of a spreadsheet's error."
+)
 
 
 class Text:
@@ -53,7 +61,9 @@ class Text:
         self.titles: dict[int, str] = {}
         if self.has("#", "//", "`", "~~~"):
             self.rest = ASIDES.sub(self._set_aside, self.typed)
-            self._refuse_data_as_comment()
+            for at in {found.end() for found in DATA_AS_COMMENT.finditer(self.typed)}:
+                if at in self.comments:
+                    raise self.error(at, COMMENT_OR_DATA)
         if sum(1 for line in self.rest.split("\n") if line.strip()) > MOST_ITEMS:
             raise too_big(f"{MOST_ITEMS:,} lines")
 
@@ -63,27 +73,17 @@ class Text:
         return found[1] or _spaces(found[0])
 
     def has(self, *words: str) -> bool:
-        """Whether any of `words` is left, in any case. This spares a long text a slow pattern."""
+        """Return whether any of `words` is left. This spares a long text a slow pattern."""
         lowered = self.rest.lower()
         return any(word in lowered for word in words)
 
-    def _refuse_data_as_comment(self) -> None:
-        after_a_number = {found.end() for found in NUMBERS_AS_COMMENT.finditer(self.typed)}
-        for at, comment in self.comments.items():
-            if broken := BROKEN_CELL.match(comment):
-                raise self.error(at, f"{broken[0]} is a spreadsheet's error. Put a number there.")
-            if at in after_a_number:
-                raise self.error(
-                    at, "Is this a comment, or data? Remove a comment. Write data with no # or //."
-                )
-
     def skip_title(self, at: int, states: Collection[str] = ()) -> None:
-        """Passes over a line that does not parse, or refuses it if it might hold data.
+        """Pass over a line that does not parse, or refuse it if it might hold data.
 
         It might if it sets a value, has no words, is mostly the names of `states`, or has a
         number beside a state or a cost. The 3 of "Question 3" does not count as a number.
         """
-        line = self.line_at(self.rest, at)
+        line = line_at(self.rest, at)
         if not line.strip(' \t-=_*+~|:,;."─═') or line.strip().startswith("sep="):
             return  # a ruled line, or a spreadsheet's note of its delimiter
         words = re.findall(r"\b[A-Z](?=[A-Z]\W+\d+$)|\w+", NUMBERING.sub("title", line))  # SA 2
@@ -91,44 +91,33 @@ class Text:
         counts = any(map(str.isdigit, words)) and (named or re.search("(?i)cost|weigh", line))
         crowded = len(self.titles) >= 2 * MOST_TITLES
         if crowded or counts or 2 * named >= len(words) or re.search(r"[^=\s] *= *[^=\s]", line):
-            raise self.title_error(at)
-        self.titles[self._line_start(at)] = line
+            raise self.error(at, TITLE_OR_DATA)
+        self.titles[self.typed.rfind("\n", 0, at) + 1] = line
 
-    def title_error(self, at: int) -> GametreeError:
-        return self.error(
-            at, "Is this line a title, or data? Remove a title. Write data as the other lines are."
-        )
-
-    def mention(self, pattern: str) -> int | None:
-        """The offset at which a comment or a title first matches `pattern`, or else None."""
+    def remarks(self, pattern: str) -> Iterator[tuple[int, re.Match[str]]]:
+        """Yield each match of `pattern` in a comment or a title, after its offset."""
         for at, remark in sorted((self.comments | self.titles).items()):
-            if found := re.search(pattern, remark, re.I):
-                return at + found.start()
-        return None
+            for found in re.finditer(pattern, remark, re.I):
+                yield at + found.start(), found
+
+    def refuse_remark(self, pattern: str, question: str) -> None:
+        """Raise an error that asks `question`, if a comment or a title matches `pattern`."""
+        for at, _ in self.remarks(pattern):
+            raise self.error(at, question)
 
     def report_titles(self) -> None:
-        """StateLookup in a warning each line that was passed over."""
+        """Name in a warning each line that was passed over."""
         for at in sorted(self.titles):
-            line, typed = self.line_number(at), self.line_at(self.typed, at).strip()
+            line, typed = self.typed.count("\n", 0, at) + 1, line_at(self.typed, at).strip()
             warn(f"Line {line} was not used. It holds no data.\n    {typed[:200]}", line)
 
-    def line_number(self, at: int) -> int:
-        return self.typed.count("\n", 0, at) + 1
-
-    def _line_start(self, at: int) -> int:
-        return self.typed.rfind("\n", 0, at) + 1
-
-    def line_at(self, whole: str, at: int) -> str:
-        end = whole.find("\n", at)
-        return whole[self._line_start(at) : end if end >= 0 else None]
-
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line that is not blank, with the offset at which it starts."""
+        """Return each line that is not blank, with the offset at which it starts."""
         found = re.finditer(r".+", self.rest)
         return ((line.start(), line[0].rstrip()) for line in found if not line[0].isspace())
 
     def take(self, pattern: str) -> list[re.Match[str]]:
-        """The matches of `pattern`, which are then blanked out of what is left to read."""
+        """Return the matches of `pattern`, and blank them out of what is left to read."""
         found = list(re.finditer(pattern, self.rest, re.I | re.M))
         if found:
             self.rest = re.sub(pattern, lambda m: _spaces(m[0]), self.rest, flags=re.I | re.M)
@@ -138,17 +127,30 @@ class Text:
         self.rest = self.rest[:start] + _spaces(self.rest[start:end]) + self.rest[end:]
 
     def error(self, at: int, problem: str) -> GametreeError:
-        start = self._line_start(at)
-        line, column = self.line_number(at), at - start
-        left = max(0, column - 40)
-        spot = self.typed[start + left : at + 40].split("\n")[0].replace("\t", " ")
-        pointer = " " * (column - left) + "^"
+        """Return an error that quotes the line at offset `at`, and points at that column."""
+        line, column = self.typed.count("\n", 0, at) + 1, at - self.typed.rfind("\n", 0, at)
+        left = max(0, column - 41)
+        quoted = line_at(self.typed, at)[left : column + 39].replace("\t", " ")
+        pointer = "^".rjust(column - left)
         return GametreeError(
-            f"Line {line}, column {column + 1}: {problem}\n    {spot}\n    {pointer}"
+            f"Line {line}, column {column}: {problem}\n    {quoted}\n    {pointer}"
         )
 
-    def number(self, word: str, at: int) -> Number:
-        """The value of a `word` that matches NUMBER."""
+    def amount(self, word: str, at: int) -> float | Fraction:
+        """Return the value of a `word` that matches AMOUNT."""
+        if len(word) < 16 and word.isdecimal():
+            return int(word)
+        # Where semicolons separate the cells, a point may be what marks the thousands.
+        marks = ",." if ";" in self.typed[self.typed.rfind("\n", 0, at) + 1 : at] else ","
+        if found := re.fullmatch(rf"([1-9]\d{{0,2}})[{marks}](\d{{3}})", word):
+            whole, part = found.groups()
+            raise self.error(
+                at, f"Is {word} meant as {whole}{part} or {whole}.{part}0? Write that."
+            )
+        return self.number(word.replace(",", "" if "." in word else "."), at)
+
+    def number(self, word: str, at: int) -> float | Fraction:
+        """Return the value of a `word` that matches NUMBER."""
         if "inf" in word.lower() or "∞" in word:
             return -inf if word.count("-") % 2 else inf
         try:
@@ -167,6 +169,28 @@ def is_numeral(word: str) -> bool:
     return len(word) < 300 and bool(re.fullmatch(NUMBER, word))
 
 
+def line_at(whole: str, at: int) -> str:
+    end = whole.find("\n", at)
+    return whole[whole.rfind("\n", 0, at) + 1 : end if end >= 0 else None]
+
+
+def delimiter_of(line: str) -> str:
+    """Return the mark between the cells. A comma comes last, since it may be a decimal comma."""
+    outside_quotes = re.sub(r'"[^"]*"', "", line.strip(" \t"))
+    return next((mark for mark in "\t;|," if mark in outside_quotes), ",")
+
+
+def cells(line: str, delimiter: str = "") -> list[str]:
+    """Return the cells, less empty ones at the end, and at the start if no `delimiter` is given."""
+    rows = csv.reader([line], delimiter=delimiter or delimiter_of(line), skipinitialspace=True)
+    try:
+        row = [cell.strip() for cell in next(rows)]
+    except csv.Error:
+        row = [line.strip()]
+    filled = [index for index, cell in enumerate(row) if cell]
+    return row[0 if delimiter else filled[0] : filled[-1] + 1] if filled else []
+
+
 def too_big(limit: str) -> GametreeError:
     return GametreeError(f"This is past the limit of {limit}. Use a smaller example.")
 
@@ -183,10 +207,8 @@ def _load(source: object) -> str:
         try:
             with path.expanduser().open("rb") as file:
                 source = file.read(MOST_BYTES + 1)
-        except FileNotFoundError:
-            raise GametreeError(f"There is no file {path}. Check its name and folder.") from None
         except OSError as error:
-            raise GametreeError(f"{path} cannot be read: {error.strerror}.") from None
+            raise GametreeError(f"The file {path} cannot be read: {error.strerror}.") from None
     if isinstance(source, list | tuple | dict):  # pasted without quotes, so Python has read it
         source = ascii(source)
     if not isinstance(source, str | bytes):
