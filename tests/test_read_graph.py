@@ -118,7 +118,7 @@ def test_mixed_arrows_and_lines():
         st.text()
         | st.integers()
         | st.tuples(st.integers())
-        | st.sampled_from(["h", "to", "S a", "edges", "directed", "o"]),
+        | st.sampled_from(["h", "to", "S a", "edges", "directed", "o", "arcs", "x_successors"]),
         min_size=8,
         max_size=8,
         unique=True,

@@ -93,7 +93,7 @@ class BracketParser:
                 space = space or self.end
         if self.word != (closer := CLOSERS[bracket]):
             at = self.at if self.word else opened
-            raise self.text.error(at, f"A {bracket} is not closed. Close it with {closer}.")
+            raise self.text.error(at, f"A {bracket} is never closed. Close it with {closer}.")
         if comma and space:
             raise self.text.error(space, COMMAS)
         self._advance()

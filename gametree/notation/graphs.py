@@ -109,7 +109,7 @@ def _is_one_way(text: Text, edges: list[WrittenEdge]) -> bool:
     claims = [(found.start(), not found["two"], {found[0]}) for found in said]
     claims += [(at, True, {found[1], found[2]}) for at, found in text.remarks(ARROW_BETWEEN_WORDS)]
     written = {bool(edge.one_way) for edge in edges if edge.ends[1:]}
-    names = "\n".join({str(end) for edge in edges for end in edge.ends} if claims else ())
+    names = "\n".join({f"{end}:" for edge in edges for end in edge.ends} if claims else ())
     in_names = {*re.findall(r"\w+", names), *(m[0] for m in ABOUT_DIRECTION.finditer(names))}
     for at, one_way, words in claims:
         if words <= in_names:  # it is a state's name, or an arrow that shows a route

@@ -207,8 +207,10 @@ def _load(source: object) -> str:
         try:
             with path.expanduser().open("rb") as file:
                 source = file.read(MOST_BYTES + 1)
+        except FileNotFoundError:
+            raise GametreeError(f"There is no file {path}. Check its name and folder.") from None
         except OSError as error:
-            raise GametreeError(f"The file {path} cannot be read: {error.strerror}.") from None
+            raise GametreeError(f"{path} cannot be read: {error.strerror}.") from None
     if isinstance(source, list | tuple | dict):  # pasted without quotes, so Python has read it
         source = ascii(source)
     if not isinstance(source, str | bytes):
