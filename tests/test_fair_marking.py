@@ -104,7 +104,7 @@ def worked(q, misvalued=None, value=None, miscut=None):
             if values and q.kind == "alphabeta":
                 best = pick(values)
                 narrow = (max(alpha, best), beta) if pick is max else (alpha, min(beta, best))
-                shut = narrow[0] > narrow[1] or q.on_equal and narrow[0] == narrow[1]
+                shut = narrow[0] > narrow[1] or q.prune_on_equal and narrow[0] == narrow[1]
                 if shut != (node is miscut):
                     pruned.extend(x for c in node.children[len(values) :] for x in leaves_under(c))
                     break

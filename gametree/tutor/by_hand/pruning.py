@@ -61,11 +61,11 @@ class PruningQuestion(Question[Tree]):
                 f"{kind!r} needs a tree of 2 to {MOST_LEAVES} leaves, with no infinite leaf and "
                 "no chance node."
             )
-        self.on_equal = bool(self.rules.get("prune_on_equal", True))
+        self.prune_on_equal = bool(self.rules.get("prune_on_equal", True))
         self.backwards = goes_right_to_left(subject, self.rules)
         way, test = (
             "right to left" if self.backwards else "left to right",
-            "≥" if self.on_equal else ">",
+            "≥" if self.prune_on_equal else ">",
         )
         self.task = f"Alpha-beta goes from {way}, and cuts when α {test} β."  # each kind adds to it
 
@@ -75,12 +75,12 @@ class PruningQuestion(Question[Tree]):
         return AlteredTree(self.root, orders or {}, values or {}, self.backwards)
 
     def visited(self, game: AlteredTree) -> list[TreeNode]:
-        alphabeta(game, prune_on_equal=self.on_equal)
+        alphabeta(game, prune_on_equal=self.prune_on_equal)
         return game.visited
 
     def traced(self, game: AlteredTree) -> Trace:
         tree = Tree(game.drawn(self.root), right_to_left=self.backwards)
-        rules = {} if self.on_equal else {"prune_on_equal": False}
+        rules = {} if self.prune_on_equal else {"prune_on_equal": False}
         return trace(alphabeta, tree, **rules)
 
 

@@ -120,7 +120,7 @@ class ReorderQuestion(PruningQuestion):
 
     def _cuts(self, node: TreeNode, side: str) -> bool:
         value, target = self.true_values[node], self.true_values[self.root]
-        return self.on_equal if value == target else (value > target) == (side == MAX)
+        return self.prune_on_equal if value == target else (value > target) == (side == MAX)
 
     def _row(self, node: TreeNode) -> list[float]:
         children = self.altered(self.best).actions(node)[:: -1 if self.backwards else 1]

@@ -119,11 +119,14 @@ class TreeQuestion(Question[Tree]):
                 f"{kind!r} does not suit a tree with chance nodes. Choose 'expectiminimax'."
             )
         self.subject.right_to_left = self.backwards = goes_right_to_left(subject, self.rules)
-        self.prunes, self.on_equal = self.algorithm.prunes, self.rules.get("prune_on_equal", True)
+        self.prunes, self.prune_on_equal = (
+            self.algorithm.prunes,
+            self.rules.get("prune_on_equal", True),
+        )
         self.marked = _in_search_order(self.subject)
         self.root, tree = self.marked[subject.initial], copy(subject)
         tree.initial, tree.right_to_left = self.root, False
-        self.search = ModelSearch(prunes=self.prunes, strict=not self.on_equal).on(tree)
+        self.search = ModelSearch(prunes=self.prunes, strict=not self.prune_on_equal).on(tree)
         self.inner = [self.marked[node] for node in inner_nodes(subject.initial)]
         self.leaves = [self.marked[leaf] for leaf in leaves(subject)]
         self.pruned = [leaf for leaf in self.leaves if leaf not in self.search.read]
@@ -177,7 +180,7 @@ class TreeQuestion(Question[Tree]):
         text = self.algorithm.task.format(
             direction="right to left" if self.backwards else "left to right",
             backwards=", from right to left" if self.backwards else "",
-            when="when α ≥ β" if self.on_equal else "only when α > β",
+            when="when α ≥ β" if self.prune_on_equal else "only when α > β",
             lettered="inner" if any(node.name for node in self.inner) else "lettered",
         )
         return f"{text}, and {self.root.player}'s move." if self.move_part else f"{text}."
