@@ -37,10 +37,11 @@ def test_each_suggested_branching_shapes_the_leaves(form, size):
 
 
 @pytest.mark.parametrize("form", ["values = {}", "x = {}", "{}  # the leaves"])
-@pytest.mark.parametrize("size", [3, 5, 7, 10, 15])
-def test_a_named_flat_list_of_any_size_needs_a_branching(form, size):
+@pytest.mark.parametrize("size", [4, 6, 10, 15])
+def test_a_named_flat_list_needs_a_branching_unless_it_has_one_reading(form, size):
     leaves = [*range(size)]
     assert gt.Tree(leaves) in cured(gt.read_tree, form.format(leaves))
+    assert gt.read_tree(form.format(leaves[:3])) == gt.Tree(leaves[:3])
 
 
 @pytest.mark.filterwarnings("ignore:Line 1 was not used")

@@ -180,7 +180,8 @@ def _read_brackets(text: Text, at: int, label: str, branching: Any) -> Any:
     is_named = re.search(r"\w", re.sub(rf"\b{CALLS}\b", "", label)) or any(
         text.remarks(ABOUT_LEAVES)
     )
-    if is_named and lowest[0] is term and len(nested) > 2:
+    divides_evenly = any(len(nested) % groups == 0 for groups in range(2, len(nested)))
+    if is_named and lowest[0] is term and divides_evenly:
         raise text.error(
             at, f"Is this one level, or a deeper tree's leaves? {_shapes(len(nested))}"
         )
