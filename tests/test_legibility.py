@@ -10,8 +10,8 @@ import pytest
 
 import gametree as gt
 from gametree.games.engine import best_move
-from gametree.tracing.digits import Rounding
 from gametree.tracing.value_text import number, preview
+from gametree.tracing.wording import Rounding
 from gametree.views import playing as sentences
 from gametree.views.boards.positions import controls_for
 from gametree.views.match import Match

@@ -8,8 +8,8 @@ import pytest
 import gametree as gt
 from gametree.algorithms import ALGORITHMS, GRAPH_KINDS, ROWS
 from gametree.tracing.paths.steered_search import SteeredSearch
+from gametree.tutor.by_code.examiner import OURS
 from gametree.tutor.by_code.game_cases import game_cases
-from gametree.tutor.by_code.outcomes import OURS
 from gametree.tutor.by_code.path_cases import path_cases
 from gametree.tutor.faulty_games import Model, ModelSearch
 from gametree.tutor.mistakes import MISTAKES, game_mistakes, path_models

@@ -46,7 +46,10 @@ def trace(algorithm: Algorithm, subject: Any, **options: Any) -> Trace:
 def trace_of_run(
     name: str, run: Run, subject: Any, start: State, task: Task | None = None
 ) -> Trace:
-    """Only `check` sets a task, to hold the run to one algorithm. Otherwise any search will do."""
+    """Return the Trace of a recorded run.
+
+    Only `check` sets a task, to hold the run to one algorithm. Otherwise any search will do.
+    """
     if mcts_calls_in(run):
         return Trace(name, subject, run, MonteCarloNarrator(run).story())
     if is_game(subject):
@@ -63,7 +66,10 @@ def trace_of_run(
 
 
 def in_view(trace: Trace, view: str | None) -> Trace:
-    """The same run and steps, told for another picture. Games and calls are trees already."""
+    """Return the same run and steps, told for another picture.
+
+    Games and calls are trees already.
+    """
     if view not in (None, "tree"):
         raise GametreeError(f'There is no view={view!r}. Use view="tree", or leave it out.')
     if view is None or trace.subject is None or is_game(trace.subject):
@@ -78,7 +84,7 @@ def in_view(trace: Trace, view: str | None) -> Trace:
 
 
 def _raise_if_untellable(run: Run, algorithm: Algorithm, subject: Any) -> None:
-    """A student's error is told in the story. Ours is raised, and so is a run that is too long."""
+    """Raise our own search's error, or an error for a run that is too long."""
     if run.stopped and mcts_calls_in(run):
         raise GametreeError(
             f"This run of {name_of(algorithm)} is too long to watch. Ask for fewer play-outs, as "

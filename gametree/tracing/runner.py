@@ -12,16 +12,16 @@ from types import FrameType
 from typing import Any, NoReturn
 
 from gametree.tracing.functions import globals_of
-from gametree.tracing.listing import statement_start
-from gametree.tracing.origins import (
+from gametree.tracing.runs import Call, GameCall, Limits, Line, Run
+from gametree.tracing.snapshots import snapshot, snapshots_of
+from gametree.tracing.source_code import (
     Origin,
     globals_used,
     is_textbook,
     origin_of,
+    statement_start,
     waits_for_ever,
 )
-from gametree.tracing.runs import Call, GameCall, Limits, Line, Run
-from gametree.tracing.snapshots import snapshot, snapshots_of
 
 # Python 3.11 reports no lines from `while True: pass`, which is this jump to itself.
 SPIN = bytes([opmap["JUMP_BACKWARD"], 1])
@@ -49,15 +49,18 @@ def record(call: Callable[[], Any], limits: Limits, variables: bool = False) -> 
 
 
 def untraced(call: Callable[[], Any]) -> Run:
-    """At full speed, for code that something else will stop. Only its outcome is noted."""
+    """Return only the outcome of a call at full speed, which something else must stop."""
     run = Run()
     list(_attempt(call, run))
     return run
 
 
 def _attempt(call: Callable[[], Any], run: Run) -> Iterator[None]:
-    """A Stop inside an `except` can leave Python thinking that it is still being handled. A
-    generator has its own note of that, which ends with it."""
+    """Make the call, and note its result or its error.
+
+    A Stop inside an `except` can leave Python thinking that it is still being handled. A generator
+    has its own note of that, which ends with it.
+    """
     try:
         run.result = call()
     except KeyboardInterrupt:
@@ -68,15 +71,15 @@ def _attempt(call: Callable[[], Any], run: Run) -> Iterator[None]:
 
 
 def as_game_call(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
-    """A method of a game or problem, whose calls are noted as touches in whatever run is on."""
+    """Return a game's or problem's method, with its calls noted in whatever run is on."""
 
-    def touch(*arguments: Any, **keywords: Any) -> Any:
+    def noted(*arguments: Any, **keywords: Any) -> Any:
         recorder = _recorder.get()
         if recorder is None or recorder.inside_subject:
             return method(*arguments, **keywords)
-        return recorder.touch(name, method, arguments, keywords)
+        return recorder.call_game(name, method, arguments, keywords)
 
-    return touch
+    return noted
 
 
 def stop(reason: Exception) -> NoReturn:
@@ -105,7 +108,7 @@ class Rearm:
 
 
 class Recorder:
-    """Fills in `run`, from two sources: the stand-in calls `touch`, and Python calls `on_call` for
+    """Fills in `run`, from two sources: the stand-in calls `call_game`, and Python `on_call` for
     each new frame. That picks what Python is to call for the frame's lines. `on_line` notes a line
     and then does as `count_line`, which counts it and then does as `check_clock`, which stops a run
     that is past any limit. Code that is not to be noted, or not counted, joins that chain later.
@@ -123,7 +126,9 @@ class Recorder:
         self.started = monotonic(), process_time()
         self.alarm = self.started[0] + limits.seconds  # until then, there is nothing to check
 
-    def touch(self, name: str, method: Callable[..., Any], arguments: Any, keywords: Any) -> Any:
+    def call_game(
+        self, name: str, method: Callable[..., Any], arguments: Any, keywords: Any
+    ) -> Any:
         self.nodes += name == "result"
         if self.nodes > self.limits.nodes or len(self.run.game_calls) > self.limits.game_calls:
             self.request_stop()
@@ -141,7 +146,7 @@ class Recorder:
             self.inside_subject = False
         asked = (*arguments, *keywords.values())
         fields = name, asked, kept, len(self.run.lines) - 1
-        self.run.game_calls.append(tuple.__new__(GameCall, fields))  # Touch(...) would be traced
+        self.run.game_calls.append(tuple.__new__(GameCall, fields))  # GameCall() would be traced
         return answer
 
     def on_call(self, frame: FrameType, event: str, _: Any) -> Any:
@@ -171,8 +176,11 @@ class Recorder:
         return self.on_line
 
     def check_clock(self, frame: FrameType, event: str, _: Any) -> Any:
-        """It goes by processor time, so that a busy machine fails nobody, and by the wall too, for
-        code that sleeps. A request to stop sets the alarm off at once."""
+        """Stop a run that is past a limit.
+
+        It goes by processor time, so that a busy machine fails nobody, and by the wall too, for
+        code that sleeps. A request to stop sets the alarm off at once.
+        """
         if monotonic() < self.alarm:
             return
         waited, most = monotonic() - self.started[0], self.limits.seconds
@@ -283,7 +291,7 @@ class Recorder:
 
 
 def _scope(frame: FrameType) -> dict[str, Any]:
-    """The frame's variables, and then those of the student's globals that it uses."""
+    """Return the frame's variables, and then those of the student's globals that it uses."""
     scope, shared = dict(frame.f_locals), frame.f_globals
     for name in () if is_textbook(frame.f_code) else globals_used(frame.f_code):
         if name in shared:

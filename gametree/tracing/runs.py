@@ -1,4 +1,4 @@
-"""A run of a function, as plain data. It says what happened, and nothing of what was due.
+"""A run of a function, as plain data. It says what happened, and nothing of what was expected.
 
 `Run.lines` is the clock. Wherever a moment is called `at`, `start` or `end`, it is an index there.
 """
@@ -17,7 +17,7 @@ class Limits(NamedTuple):
     lines: float  # of the function and its helpers: a library's are free
     seconds: float  # of processor time, imports apart
     game_calls: float = inf
-    nodes: float = inf  # touches of `result`
+    nodes: float = inf  # calls of `result`
     kept: float = inf  # after this many lines, the run goes on, only timed
     patience: float = 10  # how many times `seconds` it may take on the wall
 
@@ -47,7 +47,7 @@ class Line:
 
 
 class GameCall(NamedTuple):
-    """A question put to the game or problem."""
+    """One call of a method of the game or problem."""
 
     name: str
     arguments: tuple[Any, ...]
@@ -75,5 +75,5 @@ class Run:
         return len(self.lines) - 1
 
     def states(self, *names: str) -> list[Any]:
-        """What it asked about, in the questions that have these names."""
-        return [touch.state for touch in self.game_calls if touch.name in names]
+        """Return the states about which the function called the methods with these names."""
+        return [asked.state for asked in self.game_calls if asked.name in names]

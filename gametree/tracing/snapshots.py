@@ -16,8 +16,7 @@ from types import ModuleType
 from typing import Any
 
 from gametree.errors import is_number
-from gametree.tracing.digits import decimal
-from gametree.tracing.wording import shortened
+from gametree.tracing.wording import decimal, shortened
 
 Address = tuple[Hashable, ...]  # keys, attribute names and indexes from the end, outermost first
 

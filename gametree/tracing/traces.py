@@ -1,23 +1,87 @@
-"""A run with its story. The stepper, the pictures and the narration are all made from this."""
+"""A run with its story, and with the source row and the call stack at each of its lines.
 
+The stepper, the pictures and the narration are all made from this.
+"""
+
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from gametree.checks import Pictured
+from gametree.checks import Pictured, has_board, is_built_in
 from gametree.errors import GametreeError
 from gametree.games.protocol import State
 from gametree.games.tree import Tree, leaves
 from gametree.paths.protocol import Route
-from gametree.tracing.frames import Frame, frames_of
 from gametree.tracing.judging import WrongStep
-from gametree.tracing.listing import Listing
 from gametree.tracing.paths.narrator import StepsTable
 from gametree.tracing.paths.textbook_narrators import path_narrator
-from gametree.tracing.runs import Run
+from gametree.tracing.runs import Line, Run
+from gametree.tracing.snapshots import VariableSnapshot
+from gametree.tracing.source_code import Listing, globals_used, is_textbook
 from gametree.tracing.stand_in import is_game
 from gametree.tracing.stories import Edge, NodeStyle, Step, Story
 from gametree.tracing.value_text import number
+
+WIDEST_BOARD = 20
+
+
+class Frame(NamedTuple):
+    """A frame of the call stack, and through `caller` all those under it."""
+
+    function: str
+    row: int | None  # in the listing
+    variables: tuple[tuple[Any, ...], ...]  # name and text, and under `watch` rows and cells
+    returned: str | None
+    caller: int | None  # the index of the Frame in which its caller waits
+
+
+def frames_of(run: Run, listing: Listing, subject: Any) -> list[Frame]:
+    boards, constants = _boards(run, subject), _constants(run)
+
+    def entry(variable: VariableSnapshot) -> tuple[Any, ...]:
+        if subject is None:
+            return variable.name, variable.text, variable.rows, variable.cells
+        return variable.name, boards.get(id(variable.value), variable.text)
+
+    def frame(line: Line) -> Frame:
+        call = line.call
+        if call is None:
+            return Frame("", None, (), None, None)
+        hidden = {"_", *constants.intersection(globals_used(call.code))}
+        shown = (v for v in line.variables if v.name not in hidden and not _is_clutter(v, line))
+        return Frame(
+            call.code.co_name,
+            listing.row(call.code, line.number),
+            tuple(map(entry, shown)),
+            line.returned,
+            call.start - 1 if call.caller else None,
+        )
+
+    return [frame(line) for line in run.lines]
+
+
+def _constants(run: Run) -> set[str]:
+    """Return the variables that never change."""
+    seen = {(v.name, v.text, v.size) for line in run.lines for v in line.variables}
+    return {name for name, count in Counter(name for name, *_ in seen).items() if count == 1}
+
+
+def _is_clutter(variable: VariableSnapshot, line: Line) -> bool:
+    """Return whether it is one of our searches' unset options, or an outer function's."""
+    if not (line.call and is_textbook(line.call.code)):
+        return False
+    return variable.value is None or variable.name in line.call.code.co_freevars
+
+
+def _boards(run: Run, subject: Any) -> dict[int, str]:
+    """Return each state's board by its id, since a built-in game's states mean nothing as text."""
+    if not (is_built_in(subject) and has_board(subject) and hasattr(subject, "to_move")):
+        return {}
+    made = (asked for asked in run.game_calls if asked.name == "result")
+    states = {id(state): state for asked in made for state in (asked.state, asked.answer)}
+    boards = {key: "/".join(subject.board(state).splitlines()) for key, state in states.items()}
+    return {k: text if len(text) < WIDEST_BOARD else "(a position)" for k, text in boards.items()}
 
 
 @dataclass(repr=False)

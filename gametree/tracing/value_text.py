@@ -6,8 +6,8 @@ from typing import Any
 
 from gametree.checks import has_board
 from gametree.errors import is_number
-from gametree.tracing.digits import decimal
 from gametree.tracing.snapshots import snapshot
+from gametree.tracing.wording import decimal
 
 
 def number(value: Any) -> str:
@@ -23,7 +23,7 @@ def number(value: Any) -> str:
 
 
 def odds(chance: Any) -> str:
-    """A probability: 0.25 as it is, but a sixth as 1/6."""
+    """Return a probability as text: 0.25 as it is, but a sixth as 1/6."""
     fraction = Fraction(chance).limit_denominator(1000)
     recurring = round(chance, 4) != chance and isclose(fraction, chance, rel_tol=1e-12)
     return str(fraction) if recurring else number(chance)

@@ -14,9 +14,8 @@ import traitlets
 from gametree.errors import GametreeError
 from gametree.games.engine import Verdict
 from gametree.games.protocol import CHANCE, MAX, MIN, Game
-from gametree.tracing.digits import Rounding
 from gametree.tracing.value_text import number, odds
-from gametree.tracing.wording import plural, shortened
+from gametree.tracing.wording import Rounding, plural, shortened
 from gametree.views.boards.base import BoardControls, Turn
 from gametree.views.boards.positions import PositionScene, controls_for
 from gametree.views.match import Match

@@ -77,8 +77,8 @@ class GameJudge:
         self.search, self.values, self.task = values.search, values, task
         self.run, self.root = self.search.run, self.search.root
         # A function may work on a scale of its own, if it converts its answer back.
-        on_scale = values.is_on_the_games_scale
-        self.converts = on_scale(self.root) and not all(map(on_scale, self.search.nodes))
+        rescales = not all(map(values.is_on_the_games_scale, self.search.nodes))
+        self.converts = rescales and values.returned(self.root) in values.scores
 
     def faults(self) -> Iterator[WrongStep]:
         """Yield the wrong steps. With no task, if the leaves read prove the answer, only values are

@@ -56,9 +56,9 @@ class GameNarrator(Narrator):
         self._count(len(self.run.game_calls))
         if chosen := chosen_child(self.search):
             self._style_edge(chosen, "chosen")
-        ending = sentences.finished(self.run.result, tree.places[chosen] if chosen else None)
+        ending = sentences.finished(self.run.result, tree.nodes[chosen] if chosen else None)
         self.conclude(ending, self.current.index)
-        return Story(tree.places, self.steps, legend=self._legend())
+        return Story(tree.nodes, self.steps, legend=self._legend())
 
     def counts(self) -> str:
         done = Counts.of(None, self.asked)
@@ -167,7 +167,7 @@ class GameNarrator(Narrator):
             self.tell_wrong_step_if_reached(at, parent.index)
 
     def _outcome(self, node: GameNode, parent: GameNode, gained: Interval) -> str:
-        """Note what `parent` now has, and say so if that is all."""
+        """Note what `parent` now has, and return a sentence if that is its value."""
         if node is parent.children[-1] and not parent.skipped and (value := self._value(parent)):
             self.notes[parent] = sentences.symbols(value)
             gains = [(c.chance, self.values.returned(c)) for c in parent.children]
@@ -210,13 +210,13 @@ class GameNarrator(Narrator):
         self.changes[node.index] = style
 
     def _style_edge(self, index: int, status: str, note: str = "") -> None:
-        if (parent := self.search.tree.places[index].parent) is not None:
+        if (parent := self.search.tree.nodes[index].parent) is not None:
             self.changes[parent, index] = NodeStyle(status, note)
 
     def _strike(self, top: int, status: str) -> None:
         skipped = [top]
         for index in skipped:
-            skipped.extend(sorted(self.search.tree.places[index].children))
+            skipped.extend(sorted(self.search.tree.nodes[index].children))
             self.changes[index] = NodeStyle("skipped")
             self._style_edge(index, status if index == top else "skipped")
 

@@ -24,7 +24,7 @@ from gametree.tracing.call_tree import (
     CallTree,
     starts_and_ends,
 )
-from gametree.tracing.games.positions import GameTree
+from gametree.tracing.games.game_tree import GameTree
 from gametree.tracing.runs import Call, GameCall, Run
 from gametree.tracing.stories import PictureNode, key_of
 
@@ -146,7 +146,7 @@ class GameSearch(CallTree[GameNode]):
     def new_node(self, index: int, parent: GameNode | None, at: int) -> GameNode:
         """Return a new search of the picture's node `index`."""
         tree, key = self.tree, self.keys[index]
-        picture, move, chance = tree.places[index], tree.moves[index], tree.chances.get(index, 0)
+        picture, move, chance = tree.nodes[index], tree.moves[index], tree.chances.get(index, 0)
         node = GameNode(index, parent, at, picture=picture, key=key, move=move, chance=chance)
         self.latest[index] = node
         return node
@@ -207,7 +207,7 @@ class GameSearch(CallTree[GameNode]):
         on_stack = {node.index for node in self.stack}
         while index is not None and index not in on_stack:
             route.append(index)
-            index = self.tree.places[index].parent
+            index = self.tree.nodes[index].parent
         while index is not None and self.stack[-1].index != index:
             if self.stack[-1].calls:
                 self.doubt = "a call asks about a position that is not below its own"

@@ -14,7 +14,7 @@ from gametree.errors import is_number
 from gametree.tracing.runs import Run
 from gametree.tutor.blame.edits import Edit, Vocabulary
 from gametree.tutor.blame.growth import Guard, guarded
-from gametree.tutor.by_code.memory import ATOMS, Snapshot, is_students
+from gametree.tutor.by_code.memory import ATOMS, Backup, is_students
 
 NOT_FIELDS = {"initial", "inf", "MAX", "MIN", "CHANCE"}
 
@@ -36,7 +36,7 @@ class Definition:
         return filename == self.filename and 0 <= line - self.first < len(self.source)
 
     def install(self, guard: Guard, edit: Edit | None = None) -> CodeType:
-        """Changes the function object itself, so that every caller sees the edit."""
+        """Change the function object itself, so that every caller sees the edit."""
         with _applied(edit):
             code, nodes = guard.bound_into(self._compiled(guard)), self.tree.args.defaults
         given = dict(zip(self.tree.args.defaults, self.defaults or (), strict=True))
@@ -48,7 +48,9 @@ class Definition:
         self.function.__code__, self.function.__defaults__ = self.code, self.defaults
 
     def _compiled(self, guard: Guard) -> CodeType:
-        """Inside a function that has its free variables, so that it fits the same closure."""
+        """Return its code, compiled inside a function with its free variables to fit the same
+        closure.
+        """
         free, tree = list(self.code.co_freevars), guarded(self.tree, guard.safe)
         outer: Any = ast.parse(f"def outer({', '.join(free)}): pass")
         scopes: list[ast.stmt] = [] if tree.name in free else [ast.Global([tree.name])]
@@ -58,7 +60,7 @@ class Definition:
         return _inner(_inner(module, "outer"), tree.name)
 
     def _value(self, default: ast.expr, guard: Guard) -> Any:
-        """The value of an edited default, which must be a constant such as `-float("inf")`."""
+        """Return the value of an edited default, which must be a constant such as `-float("inf")`."""
         calls = {ast.unparse(n.func) for n in ast.walk(default) if isinstance(n, ast.Call)}
         tree = ast.fix_missing_locations(ast.Expression(guarded(default, guard.safe)))
         code = guard.bound_into(compile(tree, self.filename, "eval"))
@@ -70,11 +72,11 @@ class Definition:
 class Editor:
     """Runs edits of the student's functions, and leaves no trace of them."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.definitions = definitions_of(function.__code__ for function in snapshot.functions)
+    def __init__(self, backup: Backup) -> None:
+        self.definitions = definitions_of(function.__code__ for function in backup.functions)
         nodes = (node for definition in self.definitions for node in ast.walk(definition.tree))
         names = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
-        self.snapshot, self.guard = snapshot, Guard(self._is_guarded, names)
+        self.backup, self.guard = backup, Guard(self._is_guarded, names)
 
     def __enter__(self) -> "Editor":
         try:
@@ -95,9 +97,9 @@ class Editor:
         function = definition.function
         unedited = function.__code__, function.__defaults__
         try:
-            with confined(), self.snapshot, self.guard:
+            with confined(), self.backup, self.guard:
                 # Without the line `seen = set()`, for example, `seen` would be a global.
-                if not self.snapshot.covers(
+                if not self.backup.covers(
                     definition.install(self.guard, edit), function.__globals__
                 ):
                     raise NameError("The edit uses a global that was not saved.")
@@ -128,7 +130,7 @@ def _applied(edit: Edit | None) -> Iterator[None]:
 
 
 def definitions_of(codes: Iterable[CodeType]) -> list[Definition]:
-    """Those whose source can be found, less any that is nested in another."""
+    """Return those whose source can be found, less any that is nested in another."""
     wanted = {id(code): code for code in codes}
     functions = [f for f in gc.get_referrers(*wanted.values()) if isinstance(f, FunctionType)]
     found: list[Definition] = []
@@ -141,7 +143,10 @@ def definitions_of(codes: Iterable[CodeType]) -> list[Definition]:
 
 
 def vocabulary_of(definition: Definition, everything: list[Definition], run: Run) -> Vocabulary:
-    """`run` has its variables noted."""
+    """Return what an edit of this definition may write.
+
+    `run` has its variables noted.
+    """
     kinds: dict[str, set[type]] = defaultdict(set)
     for line in run.lines:
         if line.call and definition.holds(line.call.code.co_filename, line.number):

@@ -7,7 +7,7 @@ from itertools import combinations
 from math import inf
 from typing import NamedTuple, TypeVar
 
-Node = TypeVar("Node", bound=ast.AST)
+AnySyntax = TypeVar("AnySyntax", bound=ast.AST)
 
 # How often each sort of edit is the cure. They are tried in this order.
 LIKELY, POSSIBLE, REMOTE = range(3)
@@ -62,21 +62,24 @@ def edits_of(function: ast.AST, words: Vocabulary) -> Iterator[Edit]:
             for test in _unless_cheaper(node.test, function, words):
                 yield Edit(node, "test", test, node.lineno, LIKELY)
         for field, value in ast.iter_fields(node):
-            if field in ("annotation", "returns", "decorator_list"):
-                continue
-            if isinstance(value, ast.expr):
-                for new, rank in _expressions(value, node, field, words):
-                    yield Edit(node, field, new, value.lineno, rank)
-            elif isinstance(value, list) and value and isinstance(value[0], ast.stmt):
-                for block, line, rank in _blocks(value):
-                    yield Edit(node, field, block, line, rank)
-                yield from _additions(node, field, value, words)
-            elif isinstance(value, list):
-                yield from _in_a_row(node, field, value, words)
+            if field not in ("annotation", "returns", "decorator_list"):
+                yield from _edits_of_field(node, field, value, words)
+
+
+def _edits_of_field(node: ast.AST, field: str, value: object, words: Vocabulary) -> Iterator[Edit]:
+    if isinstance(value, ast.expr):
+        for new, rank in _expressions(value, node, field, words):
+            yield Edit(node, field, new, value.lineno, rank)
+    elif isinstance(value, list) and value and isinstance(value[0], ast.stmt):
+        for block, line, rank in _blocks(value):
+            yield Edit(node, field, block, line, rank)
+        yield from _additions(node, field, value, words)
+    elif isinstance(value, list):
+        yield from _in_a_row(node, field, value, words)
 
 
 def _unless_cheaper(test: ast.expr, function: ast.AST, words: Vocabulary) -> Iterator[ast.expr]:
-    """A test such as `child not in best`, changed so that it lets a cheaper route in as well."""
+    """Yield a test such as `child not in best`, changed so that it lets a cheaper route in as well."""
     match test:
         case ast.Compare(key, [ast.In() | ast.NotIn() as operator], [table]):
             entry = f"{ast.unparse(table)}[{ast.unparse(key)}]"
@@ -89,7 +92,7 @@ def _unless_cheaper(test: ast.expr, function: ast.AST, words: Vocabulary) -> Ite
 
 
 def _in_a_row(node: ast.AST, field: str, row: list[object], words: Vocabulary) -> Iterator[Edit]:
-    """Arguments, defaults, or the members of a tuple."""
+    """Yield edits of arguments, defaults, or the members of a tuple."""
     items = [(index, item) for index, item in enumerate(row) if isinstance(item, ast.expr)]
     for index, item in items:
         for new, rank in _expressions(item, node, field, words):
@@ -105,7 +108,8 @@ def _expressions(
 ) -> Iterator[tuple[ast.expr, int]]:
     if isinstance(old, ast.Starred | ast.Slice | ast.FormattedValue):  # none can stand alone
         return
-    yield from _of_its_own_kind(old, words)
+    yield from _operations(old)
+    yield from _operands(old, words)
     if isinstance(getattr(old, "ctx", None), ast.Store):
         if isinstance(old, ast.Name):  # it may overwrite a variable that is still needed
             yield _with(old, id="_"), POSSIBLE
@@ -116,8 +120,13 @@ def _expressions(
     elif field == "iter" or isinstance(parent, ast.Return) and not isinstance(old, ast.Tuple):
         yield _code("$[::-1]", old), POSSIBLE
     passed_on = isinstance(parent, ast.Assign | ast.Return | ast.Call | ast.Tuple | ast.keyword)
-    if not passed_on or field == "func" or isinstance(old, ast.Tuple | ast.List | ast.Lambda):
-        return
+    if passed_on and field != "func" and not isinstance(old, ast.Tuple | ast.List | ast.Lambda):
+        yield from _values_passed_on(old, parent, field, words)
+
+
+def _values_passed_on(
+    old: ast.expr, parent: ast.AST, field: str, words: Vocabulary
+) -> Iterator[tuple[ast.expr, int]]:
     kinds = words.kinds.get(old.id, set()) if isinstance(old, ast.Name) else {float, bool}
     if bool in kinds and isinstance(old, ast.Name):
         yield _code("not $", old), LIKELY
@@ -137,7 +146,7 @@ def _expressions(
         yield from ((_code(f"{pick}({target.id}, $)", old), POSSIBLE) for pick in best)
 
 
-def _of_its_own_kind(old: ast.expr, words: Vocabulary) -> Iterator[tuple[ast.expr, int]]:
+def _operations(old: ast.expr) -> Iterator[tuple[ast.expr, int]]:
     match old:
         case ast.Compare(ops=[operator]):
             others = _other_operators(operator) or [kind() for kind in ORDERINGS]
@@ -153,6 +162,10 @@ def _of_its_own_kind(old: ast.expr, words: Vocabulary) -> Iterator[tuple[ast.exp
             yield operand, LIKELY
         case ast.IfExp(_, body, orelse):
             yield from ((branch, REMOTE) for branch in (body, orelse))
+
+
+def _operands(old: ast.expr, words: Vocabulary) -> Iterator[tuple[ast.expr, int]]:
+    match old:
         case ast.Constant(bool(truth)):
             yield ast.Constant(not truth), LIKELY
         case ast.Constant(int(value) | float(value)):
@@ -216,7 +229,7 @@ def _blocks(block: list[ast.stmt]) -> Iterator[tuple[list[ast.stmt], int, int]]:
 def _additions(
     node: ast.AST, field: str, block: list[ast.stmt], words: Vocabulary
 ) -> Iterator[Edit]:
-    """The lines that are most often left out: to narrow a bound, to cut, to remember a state."""
+    """Yield the lines that are most often left out: to narrow a bound, to cut, to remember a state."""
     numbers, start = words.like({float}), f"{words.problem}.initial"
     states = list(dict.fromkeys([*words.states, *words.like({str}), start]))
     bounds = [name for name in numbers if any(name in names for names in words.functions.values())]
@@ -261,15 +274,20 @@ def _statements(old: ast.stmt) -> Iterator[tuple[ast.stmt, int]]:
         case ast.Break() | ast.Continue() | ast.Return() | ast.Pass():
             jumps = [kind() for kind in (ast.Break, ast.Continue) if not isinstance(old, kind)]
             yield from ((jump, LIKELY) for jump in jumps)
-    if isinstance(old, ast.Return) and old.value and not isinstance(old.value, ast.Tuple):
-        yield ast.Return(_code("$, None", old.value)), LIKELY  # a value with no move
-    if isinstance(old, ast.Return) and old.value:  # it gives up after the first try
-        yield ast.parse(f"if _ := ({ast.unparse(old.value)}): return _").body[0], POSSIBLE
+    if isinstance(old, ast.Return) and old.value:
+        yield from _returns(old.value)
     yield ast.Pass(), REMOTE
 
 
+def _returns(value: ast.expr) -> Iterator[tuple[ast.stmt, int]]:
+    if not isinstance(value, ast.Tuple):  # a value with no move
+        yield ast.Return(_code("$, None", value)), LIKELY
+    # It may give up after the first try.
+    yield ast.parse(f"if _ := ({ast.unparse(value)}): return _").body[0], POSSIBLE
+
+
 def _stands_for_a_variable(old: ast.expr) -> bool:
-    """As `game.initial` or `-inf` may, where the state or the window should have been passed."""
+    """Return whether it is a constant, such as `game.initial`, that may stand for a variable."""
     if isinstance(old, ast.UnaryOp):
         old = old.operand
     named = getattr(old, "id", getattr(old, "attr", "")).lower() in ("initial", "inf")
@@ -287,12 +305,12 @@ def _twins(name: str, words: Vocabulary) -> list[str]:
     return [other for family in families if name in family for other in family if other != name]
 
 
-def _with(node: Node, **fields: object) -> Node:
+def _with(node: AnySyntax, **fields: object) -> AnySyntax:
     changed = copy(node)
     vars(changed).update(fields)
     return changed
 
 
 def _code(template: str, filling: ast.expr) -> ast.expr:
-    """The template's $ stands for `filling`."""
+    """Return the template as syntax, with `filling` for its $."""
     return ast.parse(template.replace("$", f"({ast.unparse(filling)})"), mode="eval").body

@@ -1,4 +1,8 @@
-"""Two cheap clues to a faulty line: what led to the first wrong step, and what runs in failures."""
+"""Three cheap clues to a faulty line, for a fault that no single edit can undo.
+
+They are what led to the first wrong step, what runs in failures, and where each kind of fault is
+usually made.
+"""
 
 import linecache
 import re
@@ -9,11 +13,13 @@ from typing import NamedTuple
 
 from gametree.errors import is_number
 from gametree.tracing.runs import Line, Run
+from gametree.tracing.stand_in import is_game
+from gametree.tutor.by_code.examiner import Trial
 
 MOST_STEPS_BACK = 5
 
 
-class Spot(NamedTuple):
+class Location(NamedTuple):
     """A line of source."""
 
     filename: str
@@ -24,46 +30,48 @@ class Spot(NamedTuple):
         return linecache.getline(*self).strip()
 
 
-def spot_of(line: Line) -> Spot | None:
-    return Spot(line.call.code.co_filename, line.number) if line.call else None
+def location_of(line: Line) -> Location | None:
+    return Location(line.call.code.co_filename, line.number) if line.call else None
 
 
-def spots_run(run: Run) -> set[Spot]:
-    return set(filter(None, map(spot_of, run.lines)))
+def locations_run(run: Run) -> set[Location]:
+    return set(filter(None, map(location_of, run.lines)))
 
 
-def peculiar_to_failure(failing: Iterable[Run], passing: Iterable[Run]) -> dict[Spot, float]:
-    """From 0 to 1: Ochiai's measure of how well running a line goes with failing."""
-    failures = [spots_run(run) for run in failing]
-    bad = Counter(spot for spots in failures for spot in sorted(spots))
-    good = Counter(spot for run in passing for spot in spots_run(run))
-    return {spot: n / sqrt(len(failures) * (n + good[spot])) for spot, n in bad.items()}
+def peculiar_to_failure(failing: Iterable[Run], passing: Iterable[Run]) -> dict[Location, float]:
+    """Return Ochiai's measure, from 0 to 1, of how well running each line goes with failing."""
+    failures = [locations_run(run) for run in failing]
+    bad = Counter(location for locations in failures for location in sorted(locations))
+    good = Counter(location for run in passing for location in locations_run(run))
+    return {location: n / sqrt(len(failures) * (n + good[location])) for location, n in bad.items()}
 
 
-def leading_to(run: Run, at: int) -> dict[Spot, int]:
-    """The lines that fed the Line `at`, or let it run, each with how many steps back it is."""
-    distances, level = dict[Spot, int](), [min(at, run.last_line)]
+def leading_to(run: Run, at: int) -> dict[Location, int]:
+    """Return the lines that fed the Line `at`, or let it run, each with how many steps back it is."""
+    distances, level = dict[Location, int](), [min(at, run.last_line)]
     for distance in range(MOST_STEPS_BACK):
         for index in level:
-            if spot := spot_of(run.lines[index]):
-                distances.setdefault(spot, distance)
+            if location := location_of(run.lines[index]):
+                distances.setdefault(location, distance)
         level = sorted({cause for index in level for cause in _causes(run, index)}, reverse=True)
     return distances
 
 
-def bare_return(run: Run) -> Spot | None:
-    """The line that returned a number, if the run then failed by taking that number for a pair."""
+def bare_return(run: Run) -> Location | None:
+    """Return the line that returned a number, if the run then failed by taking that number for a
+    pair.
+    """
     if not re.search("cannot unpack non-iterable|is not subscriptable", str(run.error)):
         return None
     ends = {call.end: call.returned for call in run.calls if call.returns and call.end}
     if not ends or not is_number(ends[last := max(ends)]):
         return None
-    return spot_of(run.lines[last])
+    return location_of(run.lines[last])
 
 
 def _causes(run: Run, at: int) -> list[int]:
-    line, spot = run.lines[at], spot_of(run.lines[at])
-    if not (line.call and spot):
+    line, location = run.lines[at], location_of(run.lines[at])
+    if not (line.call and location):
         return []
     if at == line.call.start:
         return [at - 1]
@@ -71,7 +79,7 @@ def _causes(run: Run, at: int) -> list[int]:
     causes = [at - 1] if run.lines[at - 1].call is not line.call else []  # a call's result
     indent = _indent(line)
     causes += [i for i in earlier if _indent(run.lines[i]) < indent][:1]  # its `if`, loop or `def`
-    for name in set(re.findall(r"\w+", spot.text)):
+    for name in set(re.findall(r"\w+", location.text)):
         changes = zip(earlier, earlier[1:], strict=False)
         causes += [i for i, before in changes if _text(run, i, name) != _text(run, before, name)][
             :1
@@ -86,3 +94,65 @@ def _text(run: Run, at: int, name: str) -> tuple[str, int | None] | None:
 def _indent(line: Line) -> int:
     source = linecache.getline(line.call.code.co_filename, line.number) if line.call else ""
     return len(source) - len(source.lstrip())
+
+
+# The jobs that lines do, each as a pattern in their text.
+GOAL_TEST = r"is_goal"
+ADDING = (
+    r"heappush|\.put\(|(?<!path)(?<!route)\.(append|appendleft|extend|insert|push|add)\(.*[,\[(]"
+)
+TAKING = r"heappop|\.pop|\.get\(\)|\bmin\(|\.sort\(|sorted\("
+ADMITTING = r"^(el)?if .*\bin\b"
+MARKING = r"\.(add|append)\([\w.]+\)"
+COSTING = r"action_cost|\bg\w* = "
+ESTIMATING = r"heuristic"
+LOOPING = r"^for .*actions|^for .* in \w*(moves|children|neigh|succ)"
+RECURSING = r"\w\(.*(\.result\(|child|alpha.*beta).*\)"
+SCORING = r"\.utility\(|\.evaluate\("
+TURN = r"to_move|\bnot \w*max|-\w*(colou?r|sign|player)"
+CHOOSING = r"\b(max|min)\b"
+NARROWING = r"^(self\.)?(alpha|beta)\b.* = "
+SHARING = r"^(nonlocal|global) |^def .*=\s*(\[|\{|set\()"
+STARTING = r"[=,] 0\b"
+RETURNING = r"^return .*,"
+LIMIT = r"^(el)?if .*(depth|ply)"
+
+BY_MISTAKE = {
+    "shared-bounds": (SHARING, NARROWING),
+    "root-keeps-no-bound": (r"^(?!def ).*\.result\((?!.*alpha)", RECURSING),
+    "parent-bound-only": (RECURSING,),
+    "never-prunes": (RECURSING, NARROWING),
+    "prunes-one-side": (RECURSING, NARROWING),
+    "same-side": (TURN, CHOOSING),
+    "unsigned-negamax": (SCORING,),
+    "starts-at-zero": (STARTING,),
+    "wrong-move": (RETURNING,),
+    "depth-off-by-one": (LIMIT,),
+    "assumes-alternation": (TURN, RECURSING),
+    "goal-on-generation": (GOAL_TEST,),
+    "keeps-first-route": (ADMITTING, MARKING),
+    "never-reopens": (ADMITTING, MARKING),
+    "ignores-cost": (ADDING, COSTING, TAKING),
+    "ignores-heuristic": (ESTIMATING, ADDING, TAKING),
+    "compares-states": (ADDING,),
+    "no-repeat-check": (ADMITTING, ADDING, LOOPING),
+    "stack-for-queue": (TAKING, ADDING),
+}
+
+
+def usual_lines(locations: list[Location], failure: Trial, mistake: str | None) -> list[Location]:
+    """Return those of `locations` that do a job with which this fault is bound up: the best for
+    each first.
+    """
+    jobs: tuple[str, ...] = BY_MISTAKE.get(mistake or "", ())
+    if not jobs and not is_game(failure.subject) and failure.fault not in ("error", "shape"):
+        jobs = ADMITTING, ADDING, TAKING
+    body = [
+        location
+        for location in locations
+        if not location.text.startswith("def ") or SHARING in jobs
+    ]
+    doing = [[location for location in body if re.search(job, location.text)] for job in jobs]
+    return [each[0] for each in doing if each] + [
+        location for each in doing for location in each[1:]
+    ]

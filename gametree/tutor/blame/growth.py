@@ -57,7 +57,7 @@ class Guard:
             self.alarm = monotonic() + GRACE
 
     def check(self, items: float = 0) -> bool:
-        """Stops the run if it holds too much, or is about to make too many `items`."""
+        """Stop the run if it holds too much, or is about to make too many `items`."""
         if self.most == inf and (items > MOST_TURNS or monotonic() > self.alarm):
             tracemalloc.start()
             self.alarm, self.most = -inf, tracemalloc.get_traced_memory()[0] + MOST_BYTES
@@ -66,7 +66,10 @@ class Guard:
         return True
 
     def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
-        """An unknown function may make as many items as the sizes of its arguments multiply to."""
+        """Make a call, unless it could make too many items.
+
+        An unknown function may make as many items as the sizes of its arguments multiply to.
+        """
         owner = getattr(function, "__self__", None)
         known = getattr(function, "__name__", "") in HARMLESS or self.is_guarded(function)
         if not (known or isinstance(owner, list | dict | set | deque)):
@@ -78,7 +81,10 @@ class Guard:
         return made
 
     def _counted(self, items: Iterator[Any]) -> Iterator[Any]:
-        """A built-in iterator may have no end, and one step such as `x in count()` would not."""
+        """Return the value, with a limit if it is an iterator.
+
+        A built-in iterator may have no end, and one step such as `x in count()` would not.
+        """
         for turn, item in enumerate(items):
             self.check(inf if turn > MOST_TURNS else 0)
             yield item
@@ -88,7 +94,7 @@ class Guard:
         return width
 
     def operand(self, name: str, left: Any, right: Any) -> Any:
-        """Returns `right`, if the operator with this name would make something small."""
+        """Return `right`, if the operator with this name would make something small."""
         if name == "mul" and (isinstance(left, Sequence) or isinstance(right, Sequence)):
             self.check(_size(left) * _size(right))
         elif name == "pow":
@@ -101,13 +107,13 @@ class Guard:
         return getattr(operator, name)(left, self.operand(name, left, right))
 
     def bound_into(self, code: CodeType) -> CodeType:
-        """Returns `code` with this guard as a constant, so that it needs no global."""
+        """Return `code` with this guard as a constant, so that it needs no global."""
         inner = (self.bound_into(c) if isinstance(c, CodeType) else c for c in code.co_consts)
         return code.replace(co_consts=tuple(self if c == PLACEHOLDER else c for c in inner))
 
 
 def guarded(node: Any, safe: set[str]) -> Any:
-    """Returns a copy of a syntax tree, in which each step that can make much asks a guard.
+    """Return a copy of a syntax tree, in which each step that can make much asks a guard.
 
     A call of a function whose name is in `safe` is left as it is.
     """
@@ -139,7 +145,7 @@ def guarded(node: Any, safe: set[str]) -> Any:
 
 
 def _check_if_slow() -> ast.expr:
-    """`clock() < alarm or check()`, which saves a call of a Python function in every loop."""
+    """Return `clock() < alarm or check()`, which saves a function call in every loop."""
     alarm = ast.Attribute(ast.Constant(PLACEHOLDER), "alarm", ast.Load())
     return ast.BoolOp(ast.Or(), [ast.Compare(_ask("clock"), [ast.Lt()], [alarm]), _ask("check")])
 
@@ -150,7 +156,7 @@ def _ask(method: str, *arguments: ast.expr, keywords: Sequence[ast.keyword] = ()
 
 
 def _size(value: Any) -> int:
-    """How many items it has, or could ask for as a count or as the shape of an array."""
+    """Return how many items it has, or could ask for as a count or as the shape of an array."""
     if isinstance(value, Integral):
         return max(1, abs(int(value)))
     if type(value) is tuple and all(type(each) is int for each in value):
@@ -159,6 +165,6 @@ def _size(value: Any) -> int:
 
 
 def _bits(value: Any) -> int:
-    """The length of a whole number or a fraction. Other numbers cannot grow."""
+    """Return the length of a whole number or a fraction. Other numbers cannot grow."""
     parts = getattr(value, "numerator", 0), getattr(value, "denominator", 0)
     return max(int(part).bit_length() for part in parts)

@@ -12,11 +12,15 @@ from gametree.tracing.runner import Stop
 from gametree.tracing.runs import Run
 from gametree.tutor.blame.editing import Definition, Editor, vocabulary_of
 from gametree.tutor.blame.edits import REMOTE, Edit, edits_of
-from gametree.tutor.blame.evidence import Spot, bare_return, leading_to, peculiar_to_failure
-from gametree.tutor.blame.places import usual_places
-from gametree.tutor.by_code.examiner import Examiner, Trial
-from gametree.tutor.by_code.memory import Snapshot
-from gametree.tutor.by_code.outcomes import LIMITS
+from gametree.tutor.blame.evidence import (
+    Location,
+    bare_return,
+    leading_to,
+    peculiar_to_failure,
+    usual_lines,
+)
+from gametree.tutor.by_code.examiner import LIMITS, Examiner, Trial
+from gametree.tutor.by_code.memory import Backup
 
 MOST_LINES, SECONDS, SAMPLE = 3, 2.2, 8
 CURES = "One small change to this line makes every case pass."
@@ -33,7 +37,7 @@ UNTRIED = (
 
 
 class Suspect(NamedTuple):
-    spot: Spot
+    location: Location
     reason: str
 
 
@@ -55,41 +59,49 @@ class Repair(NamedTuple):
 def blame(
     examiner: Examiner, trials: list[Trial], plainest: Trial, run: Run, at: int, mistake: str | None
 ) -> Findings:
-    """`run` is of the plainest failure, with its variables, and goes wrong at the Line `at`."""
+    """Return the lines to look at.
+
+    `run` is of the plainest failure, with its variables, and goes wrong at the Line `at`.
+    """
     runs = [[t.outcome.run for t in trials if bool(t.fault) == failed] for failed in (True, False)]
     peculiar, leading = peculiar_to_failure(*runs), leading_to(run, at)
     weights = {
-        spot: peculiar.get(spot, 0) + (1 / (2 + leading[spot]) if spot in leading else 0)
-        for spot in [*leading, *peculiar]
+        location: peculiar.get(location, 0)
+        + (1 / (2 + leading[location]) if location in leading else 0)
+        for location in [*leading, *peculiar]
     }
-    snapshot, repairs = Snapshot(examiner.function), {}
-    if not snapshot.unsaved:
+    backup, repairs = Backup(examiner.function), {}
+    if not backup.unsaved:
         # Python warns of odd code as it compiles it, and of a generator that stops being one.
-        with warnings.catch_warnings(action="ignore"), snapshot, Editor(snapshot) as editor:
+        with warnings.catch_warnings(action="ignore"), backup, Editor(backup) as editor:
             repairs = RepairSearch(examiner, trials, plainest, editor).best(run, weights)
-    ranked = sorted(repairs, key=lambda spot: -repairs[spot].share)
-    found = [Suspect(spot, repairs[spot].reason) for spot in ranked]
+    ranked = sorted(repairs, key=lambda location: -repairs[location].share)
+    found = [Suspect(location, repairs[location].reason) for location in ranked]
     # Whatever the fault, a wrong answer comes out at a `return`.
     likeliest = sorted(weights, key=lambda s: -weights[s] + s.text.startswith("return ") / 5)
-    usual = [Suspect(spot, USUAL) for spot in usual_places(likeliest, plainest, mistake)]
-    led = [Suspect(spot, LEADS) for spot in likeliest if spot in leading and _is_telling(spot)]
+    usual = [Suspect(location, USUAL) for location in usual_lines(likeliest, plainest, mistake)]
+    led = [
+        Suspect(location, LEADS)
+        for location in likeliest
+        if location in leading and _is_telling(location)
+    ]
     best: dict[str, Suspect] = {}
-    bare = [Suspect(spot, BARE) for spot in [bare_return(run)] if spot]
+    bare = [Suspect(location, BARE) for location in [bare_return(run)] if location]
     order = [*bare, *found[:1], *usual[:2], *found[1:2], *led[:1], *usual, *led]
-    if cures := [suspect for suspect in found if repairs[suspect.spot].share == 1]:
+    if cures := [suspect for suspect in found if repairs[suspect.location].share == 1]:
         if mistake and usual:  # of several cures, the first is where that mistake is usually made
-            cures.sort(key=lambda cure: cure.spot != usual[0].spot)
+            cures.sort(key=lambda cure: cure.location != usual[0].location)
         # An odd edit may only make up for the fault, which is then where its kind usually is.
-        plain = any(repairs[spot].rank < REMOTE for spot, _ in cures)
+        plain = any(repairs[location].rank < REMOTE for location, _ in cures)
         order = cures if plain else [*cures[:2], *usual[:1], *cures[2:]]
     for suspect in order:
-        best.setdefault(suspect.spot.text, suspect)
-    note = UNTRIED.format(snapshot.unsaved[0]) if snapshot.unsaved and best else ""
+        best.setdefault(suspect.location.text, suspect)
+    note = UNTRIED.format(backup.unsaved[0]) if backup.unsaved and best else ""
     return Findings(list(best.values())[:MOST_LINES], note)
 
 
-def _is_telling(spot: Spot) -> bool:
-    return bool(spot.text) and not spot.text.startswith(("def ", "@", "else:", "yield "))
+def _is_telling(location: Location) -> bool:
+    return bool(location.text) and not location.text.startswith(("def ", "@", "else:", "yield "))
 
 
 class RepairSearch:
@@ -102,7 +114,7 @@ class RepairSearch:
         self.editor, self.deadline = editor, process_time() + SECONDS
         # The student may have changed these since the check, so each trial starts from today's.
         changing = {id(saved.thing) for saved in examiner.memory}
-        examiner.memory = [saved for saved in editor.snapshot.memory if id(saved.thing) in changing]
+        examiner.memory = [saved for saved in editor.backup.memory if id(saved.thing) in changing]
         failing, passing = ([t for t in trials if bool(t.fault) == f] for f in (True, False))
         self.failing, self.passing = _spread(failing), _spread(passing)
         sampled = set(map(id, self.failing + self.passing))
@@ -110,24 +122,24 @@ class RepairSearch:
         untried = islice(examiner.cases(), len(trials), None)  # after too many endless runs
         self.rest += [replace(plainest, subject=subject) for subject in untried]
 
-    def best(self, run: Run, weights: dict[Spot, float]) -> dict[Spot, Repair]:
-        """For each line, the edit there that mends the most."""
-        best: dict[Spot, Repair] = {}
-        for definition, edit, spot in self._candidates(run, weights):
+    def best(self, run: Run, weights: dict[Location, float]) -> dict[Location, Repair]:
+        """Return, for each line, the edit there that fixes the most."""
+        best: dict[Location, Repair] = {}
+        for definition, edit, location in self._candidates(run, weights):
             cures = [repair for repair in best.values() if repair.share == 1]
             needless = edit.rank > REMOTE and cures and not cures[0].adds
             if process_time() > self.deadline or len(cures) == MOST_LINES or needless:
                 break
-            so_far = best[spot].share if spot in best else 0
+            so_far = best[location].share if location in best else 0
             if so_far < 1:
                 with suppress(Exception, Stop), self.editor.edited(definition, edit):
                     if (share := self._share_mended()) > so_far:
-                        best[spot] = Repair(share, edit.rank, edit.adds)
+                        best[location] = Repair(share, edit.rank, edit.adds)
         return best
 
     def _candidates(
-        self, run: Run, weights: dict[Spot, float]
-    ) -> Iterator[tuple[Definition, Edit, Spot]]:
+        self, run: Run, weights: dict[Location, float]
+    ) -> Iterator[tuple[Definition, Edit, Location]]:
         runs = (trial.outcome.run for trial in self.trials)
         ran = {call.code for each in runs for call in each.calls}
         definitions = [
@@ -136,14 +148,14 @@ class RepairSearch:
             if any(definition.holds(code.co_filename, code.co_firstlineno) for code in ran)
         ]
         found = [
-            (definition, edit, Spot(definition.filename, edit.line))
+            (definition, edit, Location(definition.filename, edit.line))
             for definition in definitions
             for edit in edits_of(definition.tree, vocabulary_of(definition, definitions, run))
         ]
         yield from sorted(found, key=lambda each: each[1].rank - weights.get(each[2], 0.5))
 
     def _share_mended(self) -> float:
-        """Nothing, if it breaks a case that passed."""
+        """Return the share of failing cases that the edit fixes, or 0 if it breaks one that passed."""
         if not self._passes(self.plainest, or_answers=True) or not self._all_pass(self.passing):
             return 0
         if self._all_pass([self.plainest, *self.failing]) and self._all_pass(self.rest):
@@ -159,7 +171,10 @@ class RepairSearch:
         return True
 
     def _passes(self, trial: Trial, or_answers: bool = False) -> bool:
-        """With two faults, putting a wrong answer right is progress, even if work is wasted."""
+        """Return whether the edited function passes this case.
+
+        With two faults, putting a wrong answer right is progress, even if work is wasted.
+        """
         # Many edits make a loop endless, so each gets a few times what the original took.
         run = trial.outcome.run
         lines = 1_500 + (0 if run.stopped else 4 * len(run.lines))

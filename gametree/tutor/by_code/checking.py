@@ -13,12 +13,11 @@ from gametree.tracing.functions import Algorithm, name_of, signature_of
 from gametree.tracing.stand_in import other_shape
 from gametree.tracing.wording import plural
 from gametree.tutor.by_code.examiner import Examiner, Trial
-from gametree.tutor.by_code.failures import Failure
+from gametree.tutor.by_code.failures import Failure, Survival, examine
 from gametree.tutor.by_code.game_examiner import GameExaminer
-from gametree.tutor.by_code.memory import Snapshot
+from gametree.tutor.by_code.memory import Backup
 from gametree.tutor.by_code.path_examiner import PathExaminer
 from gametree.tutor.by_code.reports import Report
-from gametree.tutor.by_code.survival import Survival, examine
 
 
 def check(function: Algorithm, task: str, **rules: Any) -> Report:
@@ -52,7 +51,7 @@ def check(function: Algorithm, task: str, **rules: Any) -> Report:
             advice=other_shape(function, row.family == "game"),
         )
     examiner = (GameExaminer if row.family == "game" else PathExaminer)(function, row, rules)
-    with Snapshot(function) as found:
+    with Backup(function) as found:
         return _report(name, examiner, *examine(examiner, found))
 
 
@@ -98,7 +97,7 @@ def _report(
 
 
 def _wants_other_data(error: BaseException | None) -> bool:
-    """Whether it took the game, state or problem for a board, a dict or a number."""
+    """Return whether it took the game, state or problem for a board, a dict or a number."""
     if isinstance(error, AttributeError):
         misspelt = get_close_matches(error.name or "", [*METHODS, "initial"])
         return isinstance(error.obj, Tree | TreeNode | Graph) and not misspelt

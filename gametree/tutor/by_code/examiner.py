@@ -1,19 +1,89 @@
-"""What checking a game search and checking a path search share.
+"""Runs a student's function on the cases, with its printing hidden.
 
 An examiner only tests whether a run is right, which must be quick, since the search for lines runs
 thousands of cases. The judge in `tracing/` explains a failure.
 """
 
+import linecache
+import traceback
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from gametree.algorithms import Row
+from gametree.confinement import discarded_output
 from gametree.tracing.functions import Algorithm
-from gametree.tracing.runs import Limits
+from gametree.tracing.runner import as_game_call, record
+from gametree.tracing.runs import Limits, Run
+from gametree.tracing.source_code import TEXTBOOK, Origin, origin_of
+from gametree.tracing.stand_in import call_on_stand_in
+from gametree.tracing.wording import shortened
 from gametree.tutor.by_code.memory import Memory, restore
-from gametree.tutor.by_code.outcomes import LIMITS, Outcome, oddity_of, outcome_of
 from gametree.tutor.by_code.variations import variation_of
+
+# Cases are tiny: a right answer uses a small part of these.
+LIMITS = Limits(lines=60_000, seconds=3, game_calls=6_000)
+OURS = {
+    *TEXTBOOK,
+    "gametree.games.engine",
+    "gametree.tutor.faulty_games",
+    "gametree.tracing.paths.steered_search",
+}
+
+
+@dataclass
+class Outcome:
+    run: Run
+    printed: int  # lines
+
+    @property
+    def borrowed(self) -> bool:
+        """Whether it called one of our algorithms."""
+        return not self.run.modules.isdisjoint(OURS)
+
+    @property
+    def accident(self) -> str:
+        """What went wrong, if it did not return."""
+        error = self.run.error
+        if isinstance(error, RecursionError):
+            return "It calls itself without end. Does each call move on to a new state, and stop?"
+        if error is None or self.run.stopped:
+            return str(error or "")
+        raised = shortened(f"{type(error).__name__}: {error}".removesuffix(": "), 300)
+        line = _line_that_raised(error)
+        raised = raised.removesuffix(".") if line else raised
+        return f"It raised {raised}, at the line: {line}" if line else f"It raised {raised}"
+
+
+def start_of(subject: Any) -> Any:
+    return getattr(subject, "start", subject.initial)
+
+
+def oddity_of(subject: Any) -> str:
+    """Return what sets a case apart from a plain Tree or Graph, if anything does."""
+    return getattr(subject, "oddity", "")
+
+
+def outcome_of(
+    function: Algorithm,
+    subject: Any,
+    *more: Any,
+    limits: Limits = LIMITS,
+    variables: bool = False,
+) -> Outcome:
+    options = {"state": subject.start} if hasattr(subject, "start") else {}
+    call = call_on_stand_in(function, subject, options, as_game_call, *more)
+    with discarded_output() as output:
+        run = record(call, limits, variables)
+    return Outcome(run, output.lines)
+
+
+def _line_that_raised(error: BaseException) -> str:
+    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if origin_of(frame, None) in (Origin.STUDENT, Origin.EXPRESSION):
+            return linecache.getline(frame.f_code.co_filename, number).strip()
+    return ""
+
 
 MOST_ENDLESS, MOST_SHRINKS = 3, 100
 Fact = TypeVar("Fact")
@@ -39,7 +109,9 @@ class Examiner:
         self._facts: dict[Hashable, tuple[Any, Any]] = {}
 
     def once(self, find: Callable[..., Fact], subject: Any, *more: Hashable) -> Fact:
-        """`find(subject, *more)`, remembered by identity, since equal trees have other nodes."""
+        """Return `find(subject, *more)`, remembered by identity, since equal trees have other
+        nodes.
+        """
         key = find, id(subject), more
         if key not in self._facts:
             self._facts[key] = find(subject, *more), subject
@@ -62,7 +134,7 @@ class Examiner:
         raise NotImplementedError
 
     def mistakes(self, trials: list[Trial]) -> set[str]:
-        """Each known mistake that would explain all of this behaviour."""
+        """Return each known mistake that would explain all of this behaviour."""
         raise NotImplementedError
 
     def size(self, subject: Any) -> tuple[int, ...]:
@@ -72,15 +144,15 @@ class Examiner:
         raise NotImplementedError
 
     def arguments(self, subject: Any) -> tuple[Any, ...]:
-        """What the function takes after the game and state, or after the problem."""
+        """Return what the function takes after the game and state, or after the problem."""
         return ()
 
     def remark(self, trials: list[Trial]) -> str:
-        """A pattern in the failures that was seen, and is worth knowing."""
+        """Return a pattern in the failures that was seen, and is worth knowing."""
         return ""
 
     def may_be_slow(self, subject: Any, outcome: Outcome) -> bool:
-        """Whether a run that was stopped could be right but slow, as Bellman-Ford is."""
+        """Return whether a run that was stopped could be right but slow, as Bellman-Ford is."""
         return variation_of(subject).is_large
 
     def try_on(self, subject: Any, limits: Limits = LIMITS) -> Trial:
@@ -102,7 +174,7 @@ class Examiner:
         return trials
 
     def plainest(self, failures: list[Trial]) -> Trial:
-        """The gravest kind of failure, on the smallest case that can be found to show it."""
+        """Return the gravest kind of failure, on the smallest case that can be found to show it."""
         failures = [t for t in failures if not oddity_of(t.subject)] or failures
         worst = min(failures, key=lambda t: (FAULTS.index(t.fault), self.size(t.subject)))
         tries = MOST_ENDLESS * 3 if worst.outcome.run.stopped else MOST_SHRINKS

@@ -1,16 +1,26 @@
-"""The plainest case on which a function fails, recorded in full."""
+"""The plainest case on which a function fails, recorded in full.
 
+The cause may be what the function's earlier calls left behind, which `examine` finds out.
+"""
+
+import linecache
+import re
+from collections import deque
 from functools import cached_property
 from math import inf
+from random import Random
 
+from gametree.confinement import confined
 from gametree.tracing.functions import name_of, takes
 from gametree.tracing.judging import Task, WrongStep
 from gametree.tracing.pipeline import trace, trace_of_run
+from gametree.tracing.source_code import Listing
 from gametree.tracing.traces import Trace
-from gametree.tutor.blame.suspects import Findings, blame
-from gametree.tutor.by_code.examiner import Examiner, Trial
-from gametree.tutor.by_code.memory import restore
-from gametree.tutor.by_code.outcomes import LIMITS, outcome_of, start_of
+from gametree.tracing.wording import listed
+from gametree.tutor.blame.evidence import Location
+from gametree.tutor.blame.suspects import MOST_LINES, Findings, Suspect, blame
+from gametree.tutor.by_code.examiner import LIMITS, Examiner, Trial, outcome_of, start_of
+from gametree.tutor.by_code.memory import Backup, Memory, Variable, restore
 
 LINES_OF_AN_ENDLESS_RUN = 400
 
@@ -75,3 +85,124 @@ class Failure:
         """The lines to look at. This takes a second or two, so it waits until it is asked for."""
         at = self.first_wrong.at
         return blame(self.examiner, self.trials, self.trial, self.run, at, self.mistake)
+
+
+REPEATED = 12  # how many cases are run a second time
+ADDS = r"\b{0}(\.(add|append\w*|extend|update|insert|setdefault)\(|\[.*\] *=[^=])|heappush\({0}\b"
+CHANGES = ADDS + r"|\b{0}(\[.*\])? *[-+|]?=[^=]"
+
+
+class Survival(Failure):
+    """A function that passes `trials` from a clean start, and fails `trial` after other calls."""
+
+    def __init__(
+        self, examiner: Examiner, trials: list[Trial], trial: Trial, changed: Memory, when: str
+    ) -> None:
+        # Containers first, since a counter that is only counted does no harm.
+        changed = sorted(changed, key=lambda saved: not saved.variable.name)
+        names = (variable for saved in changed for variable in saved.changed_variables())
+        self.variables = list({str(variable): variable for variable in names}.values())
+        super().__init__(examiner, trials, "state-survives", trial)
+        self.case = f"A case that goes wrong only {when}"
+        self.sentence = (
+            f"What one call leaves in {listed(map(str, self.variables))} is still there at the "
+            "next. From a clean start it passes every case."
+        )
+
+    @cached_property
+    def findings(self) -> Findings:
+        locations, found = _source(self.trials), dict[Location, str]()
+        for variable in self.variables:
+            name = variable.name
+            for location in _definitions(variable, locations)[-1:]:
+                found[location] = f"{name!r} is made here once, and not again for each search."
+            for location in _matching(CHANGES, variable, locations):
+                found.setdefault(location, f"This changes {name!r}, and the change outlives it.")
+        return Findings([Suspect(*pair) for pair in found.items()][:MOST_LINES])
+
+
+def examine(examiner: Examiner, found: Backup) -> tuple[list[Trial], Survival | None]:
+    """Return the trials, which each start afresh if the function changes what it `found`."""
+    trials = examiner.try_all()
+    changed = [s for s in found.memory if s.has_changed() and not isinstance(s.thing, Random)]
+    if not _fails(trials):
+        # It may rightly remember an answer, and so do none of the work the second time.
+        again = (examiner.try_on(trial.subject) for trial in trials[:REPEATED] if changed)
+        if all(trial.fault in ("", "work") for trial in again):
+            return trials, None
+    if changed:
+        examiner.memory = changed
+        if not _fails(fresh := examiner.try_all()):
+            return _with_example(examiner, fresh) or (trials, None)
+        trials = fresh
+    # The student's own calls may have filled a container already.
+    if not found.unsaved and (emptied := _emptied(found.memory, trials)):
+        examiner.memory = emptied + [s for s in changed if all(s.read != e.read for e in emptied)]
+        with confined():  # or it might save an empty table over the student's file
+            mended = not examiner.try_on(next(t for t in trials if t.fault).subject).fault
+            passes = mended and not _fails(fresh := examiner.try_all())
+            if passes and (shown := _with_example(examiner, fresh)):
+                return shown
+        restore(found.memory)
+    examiner.memory = changed
+    return trials, None
+
+
+def _fails(trials: list[Trial]) -> bool:
+    return any(trial.fault for trial in trials)
+
+
+def _emptied(memory: Memory, trials: list[Trial]) -> Memory:
+    """Return the containers that the function adds to, as they were before its first call."""
+    locations = _source(trials)
+    filled = [
+        s for s in memory if s.variable.name and isinstance(s.thing, list | dict | set | deque)
+    ]
+    added_to = {v for v in {saved.variable for saved in filled} if _matching(ADDS, v, locations)}
+    return [
+        saved._replace(copy=type(saved.copy)())
+        for saved in filled
+        if saved.copy and (saved.variable in added_to or len(saved.thing) > len(saved.copy))
+    ]
+
+
+def _with_example(examiner: Examiner, fresh: list[Trial]) -> tuple[list[Trial], Survival] | None:
+    """Find the plainest case that fails after itself, or else one that fails after the others."""
+    clean, cases = examiner.memory, [trial.subject for trial in fresh]
+    examiner.memory = []
+    for calls in [*([case, case] for case in sorted(cases, key=examiner.size)), cases * 2]:
+        restore(clean)
+        for index, trial in enumerate(map(examiner.try_on, calls)):
+            if trial.fault and any(saved.has_changed() for saved in clean):
+                restore(clean)
+                for earlier in calls[:index]:  # so that the failure can be recorded in full
+                    examiner.try_on(earlier)
+                when = "after other searches" if calls[2:] else "when it is called a second time"
+                return fresh, Survival(examiner, fresh, trial, clean, when)
+    return None
+
+
+def _source(trials: list[Trial]) -> list[Location]:
+    codes = (call.code for trial in trials for call in trial.outcome.run.calls)
+    return [Location(*row) for row in Listing(codes).rows]
+
+
+def _matching(pattern: str, variable: Variable, locations: list[Location]) -> list[Location]:
+    pattern = pattern.format(re.escape(variable.name))
+    return [s for s in locations if re.search(pattern, s.text) and not s.text.startswith("def ")]
+
+
+def _definitions(variable: Variable, locations: list[Location]) -> list[Location]:
+    code, name = variable.code, re.escape(variable.name)
+    if code and variable.kind == "the default argument":
+        below = [s for s in locations if s[0] == code.co_filename and s[1] >= code.co_firstlineno]
+        return [location for location in below if re.search(rf"\b{name}\b", location.text)][:1]
+    margin = "" if variable.kind == "the global" else r"\s+(self\.)?"
+    return [
+        Location(filename, number)
+        for filename in dict.fromkeys(location[0] for location in locations)
+        for number, text in enumerate(linecache.getlines(filename), 1)
+        if re.match(rf"{margin}(\w+, *)*{name}\b[^=(.]*=[^=]", text)
+        and Location(filename, number) not in locations
+        and number < max(line for file, line in locations if file == filename)
+    ]

@@ -10,12 +10,15 @@ from gametree.games.tree import Tree, TreeNode, leaves, preorder
 from gametree.tracing.games.values import decision
 from gametree.tracing.value_text import number, preview
 from gametree.tracing.wording import listed
-from gametree.tutor.by_code.examiner import Examiner, Trial
-from gametree.tutor.by_code.game_cases import game_cases, trimmed
-from gametree.tutor.by_code.odd_trees import odd_trees
-from gametree.tutor.by_code.outcomes import Outcome, oddity_of, start_of
-from gametree.tutor.by_code.variations import variation_of
-from gametree.tutor.by_code.varied_trees import OpaqueGame, VariedTree, varied, varied_trees
+from gametree.tutor.by_code.examiner import Examiner, Outcome, Trial, oddity_of, start_of
+from gametree.tutor.by_code.game_cases import game_cases, odd_trees, trimmed
+from gametree.tutor.by_code.variations import (
+    OpaqueGame,
+    VariedTree,
+    variation_of,
+    varied,
+    varied_trees,
+)
 from gametree.tutor.faulty_games import ModelSearch
 from gametree.tutor.mistakes import GameMistake, game_mistakes
 
@@ -30,7 +33,7 @@ class GameExaminer(Examiner):
         return (subject.depth,) if self.rules.get("depth_limited") else ()
 
     def size(self, subject: Tree) -> tuple[int, ...]:
-        """Anything odd about a tree counts against it as an example."""
+        """Return a key that is least for the plainest example."""
         tree = _tree(subject)
         inner = [node for node in preorder(tree.initial) if node.children]
         odd = not inner or _depth(tree) == 0 or tree.initial.player == MIN
@@ -153,8 +156,11 @@ def _solution(subject: Tree) -> tuple[float, list[Any]]:
 
 
 def _shows_cuts(subject: Tree) -> bool:
-    """Whether it is fair to judge which leaves are read. What a table saves is a matter of style,
-    and so, below two plies of fractions, is a scout search's window of width 1."""
+    """Return whether it is fair to judge which leaves are read.
+
+    What a table saves is a matter of style, and so, below two plies of fractions, is a scout
+    search's window of width 1.
+    """
     if not isinstance(subject, VariedTree):
         return not oddity_of(subject)
     return not any(node.children for child in subject.initial.children for node in child.children)

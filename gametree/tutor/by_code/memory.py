@@ -1,7 +1,7 @@
-"""A snapshot of all that a student's function can reach, and a way to put it back.
+"""A backup of all that a student's function can reach, and a way to put it back.
 
 A value is known never to change, or is of a kind that we know how to restore, or is neither. We
-never write to the last sort, and `Snapshot.unsaved` says where the function can reach one.
+never write to the last sort, and `Backup.unsaved` says where the function can reach one.
 """
 
 import builtins
@@ -19,9 +19,9 @@ from random import Random
 from types import CodeType, FunctionType, MemberDescriptorType, ModuleType
 from typing import Any, NamedTuple
 
-from gametree.tracing.origins import is_installed
+from gametree.tracing.source_code import is_installed
 
-MOST_ITEMS = 3_000_000  # in one snapshot. What does not fit is unsaved.
+MOST_ITEMS = 3_000_000  # in one backup. What does not fit is unsaved.
 ATTRIBUTES = "_ATTR", "_METHOD", "_FROM"  # how the operations that name one end
 ATOMS = {type(None), bool, int, float, complex, str, bytes, object, CodeType}
 ATOMS |= {type(...), type(NotImplemented)}
@@ -88,7 +88,7 @@ Memory = list[Saved]
 
 
 def restore(memory: Memory) -> None:
-    """Puts everything back. An interrupt waits until that is done."""
+    """Put everything back. An interrupt waits until that is done."""
     try:
         for saved in reversed(memory):  # a key first, and then the dict that hashes it
             if saved.has_changed():
@@ -98,7 +98,7 @@ def restore(memory: Memory) -> None:
         raise
 
 
-class Snapshot:
+class Backup:
     """All that `function` can reach, as it is now. The end of a `with` block puts it back."""
 
     def __init__(self, function: object) -> None:
@@ -119,14 +119,14 @@ class Snapshot:
                 else:
                     self._reach(map(vars(module).get, sorted(self._names)), variable)
 
-    def __enter__(self) -> "Snapshot":
+    def __enter__(self) -> "Backup":
         return self
 
     def __exit__(self, *_: object) -> None:
         restore(self.memory)
 
     def covers(self, code: CodeType, scope: dict[str, Any]) -> bool:
-        """Whether `code` can reach nothing that changes, apart from what was saved."""
+        """Return whether `code` can reach nothing that changes, apart from what was saved."""
 
         def are_safe(names: Iterable[str], attributes: Iterable[str]) -> bool:
             names = [name for name in names if (id(scope), name) not in self._globals]
@@ -256,7 +256,7 @@ class Snapshot:
         code: CodeType | None = None,
         names: list[str] | None = None,
     ) -> None:
-        """Saves the variables in `scope`, or only those with these names."""
+        """Save the variables in `scope`, or only those with these names."""
 
         def read() -> dict[str, Any]:
             return scope.copy() if names is None else {n: scope[n] for n in names if n in scope}
@@ -264,7 +264,7 @@ class Snapshot:
         self._save_variables(scope, kind, read, scope.__setitem__, scope.__delitem__, code)
 
     def _save_fields(self, thing: Any, kind: str, fields: dict[str, tuple[Any, Any]]) -> None:
-        """Saves slots or cells. Each field is a descriptor, and the object to use it on."""
+        """Save slots or cells. Each field is a descriptor, and the object to use it on."""
 
         def read() -> dict[str, Any]:
             values = {}
@@ -302,7 +302,10 @@ class Snapshot:
 
 
 def _same(now: Any, then: Any) -> bool:
-    """By identity, since 1 == 1.0, and since a student's own `==` may do anything."""
+    """Return whether they hold the same objects.
+
+    By identity, since 1 == 1.0, and since a student's own `==` may do anything.
+    """
     if isinstance(then, dict) and not _same([*now.values()], [*then.values()]):
         return False
     if isinstance(then, dict | list):
@@ -311,7 +314,10 @@ def _same(now: Any, then: Any) -> bool:
 
 
 def _refill(base: Any, box: Any, items: Any) -> None:
-    """With the built-in class's own methods, since a subclass's, such as a Counter's, differ."""
+    """Put the saved items back.
+
+    With the built-in class's own methods, since a subclass's, such as a Counter's, differ.
+    """
     base.clear(box)
     if base is OrderedDict:
         for key, value in items.items():
@@ -339,13 +345,13 @@ CONTAINERS: dict[Any, tuple[Any, Any]] = {
 
 
 def _is_known(kind: type) -> bool:
-    """Whether we can see all that this class keeps in its objects."""
+    """Return whether we can see all that this class keeps in its objects."""
     listed = kind in CONTAINERS or kind in WRAPPERS
     return listed or is_students(kind) or bool(PLAIN.fullmatch(_full_name(kind)))
 
 
 def _is_stateless(thing: Any) -> bool:
-    """Whether it is a library's function or class, and one that remembers nothing."""
+    """Return whether it is a library's function or class, and one that remembers nothing."""
     owner = None if isinstance(thing, type) else getattr(thing, "__self__", None)
     unbound = callable(thing) and isinstance(owner, ModuleType | None)
     # A wrapper, such as a dataclass's `__repr__`, takes the name of the function inside it.

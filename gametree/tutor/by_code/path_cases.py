@@ -7,8 +7,14 @@ from typing import NoReturn
 
 from gametree.errors import GametreeError, brief
 from gametree.paths.graph import Graph
-from gametree.tutor.by_code.variations import MANY, Variation
-from gametree.tutor.by_code.varied_graphs import PLAIN_COST, STATES, VariedGraph, varied_graphs
+from gametree.tutor.by_code.variations import (
+    MANY,
+    PLAIN_COST,
+    STATES,
+    Variation,
+    VariedGraph,
+    varied_graphs,
+)
 from gametree.tutor.by_hand.generators import Edges, consistent_estimates
 from gametree.tutor.dice import Dice
 

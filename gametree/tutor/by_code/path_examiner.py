@@ -11,11 +11,9 @@ from gametree.paths.protocol import State
 from gametree.tracing.paths.judge import TaskJudge, expansions_of
 from gametree.tracing.paths.steered_search import BY_AGE, SteeredSearch
 from gametree.tracing.value_text import number, preview
-from gametree.tutor.by_code.examiner import Examiner, Trial
-from gametree.tutor.by_code.outcomes import Outcome, oddity_of, outcome_of
+from gametree.tutor.by_code.examiner import Examiner, Outcome, Trial, oddity_of, outcome_of
 from gametree.tutor.by_code.path_cases import Unordered, path_cases, thinned
-from gametree.tutor.by_code.variations import variation_of
-from gametree.tutor.by_code.varied_graphs import VariedGraph
+from gametree.tutor.by_code.variations import VariedGraph, variation_of
 from gametree.tutor.mistakes import MISTAKES, path_models
 
 

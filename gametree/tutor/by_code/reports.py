@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gametree.errors import GametreeError
 from gametree.tracing.judging import WrongStep
-from gametree.tracing.listing import Listing
+from gametree.tracing.source_code import Listing
 from gametree.tutor.blame.suspects import Findings, Suspect
+from gametree.tutor.by_code.examiner import oddity_of
 from gametree.tutor.by_code.failures import Failure
-from gametree.tutor.by_code.outcomes import oddity_of
 from gametree.tutor.mistakes import explained
 from gametree.views.pictures.drawing import draw
 from gametree.views.pictures.picture import Picture
@@ -54,10 +54,10 @@ class Report:
     @property
     def lines(self) -> list[str]:
         """At most three lines of the function's source at which to look, likeliest first."""
-        return [suspect.spot.text for suspect in self._found.suspects]
+        return [suspect.location.text for suspect in self._found.suspects]
 
     def step(self) -> "Stepper":
-        """The stepper, for your code on the counter-example."""
+        """Return the stepper, for your code on the counter-example."""
         from gametree.views.stepper import Stepper
 
         if not self.failure:
@@ -74,7 +74,7 @@ class Report:
             lines += [f"{self._case()}:\n    {typed}", f"Expected: {self.failure.expected}"]
             lines += [f"Yours:    {self.failure.actual}", *self._step_to_blame()]
             suspects, note = self._found
-            lines += [f"Look at: {spot.text}\n    {reason}" for spot, reason in suspects]
+            lines += [f"Look at: {location.text}\n    {reason}" for location, reason in suspects]
             lines += filter(None, [note, INVITATION])
         return "\n".join(lines)
 
@@ -136,16 +136,16 @@ class Report:
         return case + (f", searched to depth {depth}" if depth < inf else "")
 
     def _excerpt(self, suspects: list[Suspect]) -> list[SourceLine]:
-        """The suspects, among the lines around them."""
+        """Return the suspects, among the lines around them."""
         if not (self.failure and suspects):
             return []
         calls = (call for trial in self.failure.trials for call in trial.outcome.run.calls)
         listing = Listing(call.code for call in calls)
-        ranks = {listing.rows.get(spot): rank for rank, (spot, _) in enumerate(suspects, 1)}
+        ranks = {listing.rows.get(location): rank for rank, (location, _) in enumerate(suspects, 1)}
         excerpt, gap = list[SourceLine](), SourceLine("⋮")
-        for rank, (spot, _) in enumerate(suspects, 1):
-            if spot not in listing.rows:  # it is outside every function
-                excerpt += [SourceLine(spot.text, rank), gap]
+        for rank, (location, _) in enumerate(suspects, 1):
+            if location not in listing.rows:  # it is outside every function
+                excerpt += [SourceLine(location.text, rank), gap]
         for row, text in enumerate(listing.lines):
             near = any(lit is not None and abs(row - lit) <= AROUND for lit in ranks)
             if near or text.startswith("def "):

@@ -12,7 +12,7 @@ from gametree.errors import GametreeError, brief, require_choice
 from gametree.games.tree import Tree, preorder
 from gametree.paths.graph import Graph
 from gametree.paths.protocol import State
-from gametree.tracing.games.positions import GameTree
+from gametree.tracing.games.game_tree import GameTree
 from gametree.tracing.stories import NodeStyle
 from gametree.tracing.value_text import number
 from gametree.tracing.wording import listed
@@ -70,7 +70,7 @@ class TreeSheet(AnswerSheet):
         self.how_to_type = f"Type a number, such as 4 or -2.5{bound}."
         unfolded = GameTree(tree, tree.initial)
         unfolded.add_unseen(MOST_BARE_NODES)
-        self.drawn, self.names = unfolded.places, question.names
+        self.drawn, self.names = unfolded.nodes, question.names
         self.nodes = [question.marked[each.state] for each in self.drawn]
         # The scene leaves room for a note on both sides of a node, and its box takes both shares.
         room = "00"

@@ -6,7 +6,7 @@ from math import inf
 
 from gametree.errors import GametreeError, brief
 from gametree.games.tree import Tree, TreeNode, inner_nodes, leaves, preorder
-from gametree.tracing.games.positions import GameTree
+from gametree.tracing.games.game_tree import GameTree
 from gametree.tracing.stories import NodeStyle
 from gametree.tracing.value_text import number
 from gametree.tutor.by_hand.base import AnswerPart, RuleChoices, Worked
@@ -60,10 +60,10 @@ class LeafRangeQuestion(PruningQuestion):
     def figure(self) -> Picture:
         tree = GameTree(self.subject, self.root)
         tree.add_unseen(MOST_BARE_NODES)
-        nodes = [each.state for each in tree.places]
-        unknown = tree.places[nodes.index(self.x)]
+        nodes = [each.state for each in tree.nodes]
+        unknown = tree.nodes[nodes.index(self.x)]
         unknown.leaf, unknown.label = "x", "" if unknown.label in ("x", "X") else unknown.label
-        scene = TreeScene(tree.places)
+        scene = TreeScene(tree.nodes)
         edge = nodes.index(self.parents[self.branch]), nodes.index(self.branch)
         scene.apply({edge: NodeStyle("unjustified")})
         scene.edges[edge[1]].attrib |= EDGE_PAINT["plain"]  # it may not be pruned at all

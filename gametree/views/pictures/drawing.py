@@ -12,7 +12,7 @@ from gametree.games.tree import summary as tree_summary
 from gametree.paths.graph import Graph
 from gametree.paths.graph import summary as graph_summary
 from gametree.paths.grid import Grid
-from gametree.tracing.games.positions import GameTree
+from gametree.tracing.games.game_tree import GameTree
 from gametree.tracing.pipeline import in_view
 from gametree.tracing.stand_in import is_game
 from gametree.tracing.stories import Step
@@ -120,7 +120,7 @@ def bare_scene(subject: Any) -> Scene:
     if isinstance(subject, Tree):
         tree = GameTree(subject, subject.initial)
         tree.add_unseen(MOST_BARE_NODES)
-        return TreeScene(tree.places)
+        return TreeScene(tree.nodes)
     if not _fits(subject):
         raise GametreeError(
             f"{subject!r} is too big to draw. The limits are {MOST_STATES} states and "

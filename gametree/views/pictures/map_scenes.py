@@ -9,10 +9,9 @@ from xml.etree.ElementTree import Element
 from gametree.paths.graph import Graph
 from gametree.paths.grid import Grid
 from gametree.paths.protocol import State
-from gametree.tracing.digits import Rounding
 from gametree.tracing.stories import Edge, NodeStyle, PictureNode
 from gametree.tracing.value_text import number
-from gametree.tracing.wording import shortened
+from gametree.tracing.wording import Rounding, shortened
 from gametree.views.pictures.graph_layout import Box, Curve, place_label, place_states, route_road
 from gametree.views.scene import (
     EDGE_PAINT,

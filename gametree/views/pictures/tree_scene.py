@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from xml.etree.ElementTree import Element
 
-from gametree.tracing.digits import Rounding
 from gametree.tracing.stories import Edge, NodeStyle, PictureNode
+from gametree.tracing.wording import Rounding
 from gametree.views.pictures.node_painters import PAINTERS, draw_badge
 from gametree.views.scene import (
     BLUE,

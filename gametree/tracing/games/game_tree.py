@@ -15,15 +15,15 @@ class GameTree:
 
     def __init__(self, game: Any, root: State) -> None:
         self.game = game
-        self.places = [PictureNode(None, root)]
+        self.nodes = [PictureNode(None, root)]
         self.moves: list[Move] = [None]  # that leads to each node
         self.chances: dict[int, float] = {}  # of each child of a chance node
         with suppress(Exception):
-            self._describe(self.places[0])
+            self._describe(self.nodes[0])
 
     def children(self, index: int) -> list[int]:
         """Return the node's children in the order of its moves, adding them if they are new."""
-        node = self.places[index]
+        node = self.nodes[index]
         if not node.children:
             # A faulty game may raise here. The run then ends with that same error, which is shown.
             with suppress(Exception):
@@ -35,16 +35,16 @@ class GameTree:
         """Add the parts of an explicit tree that no search saw, level by level while they fit."""
         level = [0] if isinstance(self.game, Tree) else []
         while level:
-            unseen = [self.places[index] for index in level if not self.places[index].children]
-            if len(self.places) + sum(len(node.state.children) for node in unseen) > most:
+            unseen = [self.nodes[index] for index in level if not self.nodes[index].children]
+            if len(self.nodes) + sum(len(node.state.children) for node in unseen) > most:
                 return
             level = [child for index in level for child in self.children(index)]
 
     def add(self, parent: int, move: Move) -> int:
         """Add the node to which this move leads, and return its index."""
-        game, above, index = self.game, self.places[parent], len(self.places)
+        game, above, index = self.game, self.nodes[parent], len(self.nodes)
         node, position = PictureNode(parent), len(above.children)
-        self.places.append(node)
+        self.nodes.append(node)
         self.moves.append(move)
         backwards = isinstance(game, Tree) and game.right_to_left
         above.children.insert(0 if backwards else position, index)

@@ -1,0 +1,138 @@
+"""Whose code a frame is running, and the source text of the functions in a run."""
+
+import inspect
+import sys
+import textwrap
+import tokenize
+from collections.abc import Iterable
+from contextlib import suppress
+from dis import get_instructions
+from enum import Enum, auto
+from functools import cache, lru_cache
+from importlib import import_module
+from types import CodeType, FrameType
+
+TEXTBOOK = (
+    *("gametree.games.search", "gametree.games.monte_carlo"),
+    *("gametree.paths.search", "gametree.paths.single_path"),
+)
+
+
+class Origin(Enum):
+    STUDENT = auto()  # noted and counted
+    TEXTBOOK = auto()  # our algorithms, watched as a student's are
+    EXPRESSION = auto()  # a lambda or comprehension: counted, as part of the line that holds it
+    LIBRARY = auto()  # only timed
+    IMPORT = auto()  # not even timed
+    PACKAGE = auto()  # the rest of gametree, which is left alone
+
+
+def origin_of(frame: FrameType, home: object) -> Origin:
+    """Return whose code this is. `home` is the globals of the function that is being run."""
+    code, module = frame.f_code, str(frame.f_globals.get("__name__"))
+    package, origin = module.partition(".")[0], Origin.STUDENT
+    if package == "gametree":
+        if module not in TEXTBOOK or not code.co_qualname[0].islower():  # a method, or private
+            return Origin.PACKAGE
+        origin = Origin.TEXTBOOK
+    elif code.co_name == "_find_and_load":
+        return Origin.IMPORT
+    elif (
+        _is_generated(code)
+        or frame.f_globals is not home
+        and is_installed(package, code.co_filename)
+    ):
+        return Origin.LIBRARY
+    return Origin.EXPRESSION if code.co_name.startswith("<") else origin
+
+
+def _is_generated(code: CodeType) -> bool:
+    """Return whether Python wrote it, as it does a dataclass's __init__ and __lt__."""
+    return code.co_filename == "<string>" and code.co_name.startswith("__")
+
+
+def is_installed(package: str, filename: str) -> bool:
+    return package in sys.stdlib_module_names or "-packages" in filename
+
+
+@lru_cache(maxsize=256)
+def globals_used(code: CodeType) -> tuple[str, ...]:
+    """Return the globals that the code and its comprehensions use."""
+    own = [op.argval for op in get_instructions(code) if op.opname.endswith("_GLOBAL")]
+    inner = (c for c in code.co_consts if isinstance(c, CodeType) and c.co_name.startswith("<"))
+    return tuple(sorted({*own, *(name for each in inner for name in globals_used(each))}))
+
+
+def is_textbook(code: CodeType) -> bool:
+    return code.co_filename in _textbook_files()
+
+
+@cache
+def _textbook_files() -> set[str | None]:
+    return {import_module(name).__file__ for name in TEXTBOOK}
+
+
+def waits_for_ever(frame: FrameType) -> bool:
+    """Return whether it is `get` on an empty queue.Queue, which no tracer could stop later."""
+    caller = frame.f_back
+    return bool(
+        frame.f_code.co_qualname == "Condition.wait"
+        and caller
+        and caller.f_globals.get("__name__") == "queue"
+        and frame.f_locals.get("timeout") is None
+    )
+
+
+LAYOUT = (tokenize.NL, tokenize.COMMENT, tokenize.INDENT, tokenize.DEDENT)
+
+
+class Listing:
+    """Whole functions, in the order first called. A nested one is shown inside its parent."""
+
+    def __init__(self, codes: Iterable[CodeType | None]) -> None:
+        self.lines: list[str] = []
+        self.rows: dict[tuple[str, int], int] = {}
+        for code in dict.fromkeys(codes):
+            if code and (code.co_filename, code.co_firstlineno) not in self.rows:
+                self._append(code)
+
+    def row(self, code: CodeType | None, line: int) -> int | None:
+        return self.rows.get((code.co_filename, line)) if code else None
+
+    def _append(self, code: CodeType) -> None:
+        lines, first = _source(code)
+        if not lines:
+            return
+        if self.lines:
+            self.lines.append("")
+        for offset, line in enumerate(textwrap.dedent("".join(lines)).rstrip().split("\n")):
+            self.rows[code.co_filename, first + offset] = len(self.lines)
+            self.lines.append(line)
+
+
+def statement_start(code: CodeType, line: int) -> int:
+    """Return the first line of the statement that holds `line`."""
+    return _statement_starts(code, code.co_filename).get(line, line)
+
+
+@lru_cache(maxsize=256)
+def _statement_starts(code: CodeType, filename: str) -> dict[int, int]:
+    """Return where each line's statement starts. Code from two files can be equal, so the cache
+    needs `filename`."""
+    (lines, first), starts, start = _source(code), dict[int, int](), None
+    with suppress(tokenize.TokenError, SyntaxError):  # the file has been edited since
+        for token in tokenize.generate_tokens(iter(lines).__next__):
+            line = first + token.start[0] - 1
+            if token.type not in LAYOUT:
+                start = start or line
+            if token.type == tokenize.NEWLINE and start:
+                starts |= dict.fromkeys(range(start, line + 1), start)
+                start = None
+    return starts
+
+
+def _source(code: CodeType) -> tuple[list[str], int]:
+    try:
+        return inspect.getsourcelines(code)
+    except (OSError, SyntaxError, tokenize.TokenError):  # made by exec, or typed at a bare prompt
+        return [], 0
