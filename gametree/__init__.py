@@ -29,9 +29,9 @@ if TYPE_CHECKING:
     from gametree.paths.heuristics import check_heuristic
     from gametree.tracing.pipeline import trace
     from gametree.tracing.stand_in import count
-    from gametree.tutor.by_code.checking import check
     from gametree.tutor.by_hand.drill import practice
     from gametree.tutor.by_hand.questions import question
+    from gametree.tutor.checking import check
     from gametree.views.cross_table import tournament
     from gametree.views.pictures.drawing import draw
     from gametree.views.playing import play
@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 _LAZY = {
     "Chess": "gametree.games.chess_game",
     "Go": "gametree.games.go",
-    "check": "gametree.tutor.by_code.checking",
+    "check": "gametree.tutor.checking",
     "check_heuristic": "gametree.paths.heuristics",
     "count": "gametree.tracing.stand_in",
     "draw": "gametree.views.pictures.drawing",

@@ -88,7 +88,6 @@ def test_every_folder_has_its_place_in_the_layers():
     assert {folder for folder, _ in imports()} - set(RANK) <= {"__init__", "__main__"}
 
 
-@pytest.mark.xfail(reason="by_code and blame import each other")
 def test_sibling_subfolders_do_not_import_each_other_both_ways():
     folders = {path[:2] for path in modules() if len(path) > 2}
     edges = {
@@ -101,7 +100,6 @@ def test_sibling_subfolders_do_not_import_each_other_both_ways():
     assert {(a, b) for a, b in edges if a != b and (b, a) in edges} == set()
 
 
-@pytest.mark.xfail(reason="tracing and tutor still share some names")
 def test_no_type_name_is_defined_twice():
     names = Counter()
     for node in (node for module in modules().values() for node in module.body):

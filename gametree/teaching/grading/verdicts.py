@@ -8,8 +8,8 @@ from typing import Any
 from gametree.teaching.cell_code import UNREADABLE
 from gametree.tracing.value_text import number
 from gametree.tracing.wording import shortened
-from gametree.tutor.by_code.reports import Report
 from gametree.tutor.by_hand.marking import Marking, is_blank, spelling
+from gametree.tutor.reports import Report
 from gametree.views.pictures.drawing import draw
 
 PartResult = dict[str, Any]  # share and text; perhaps mistake, html, also, trace, flags

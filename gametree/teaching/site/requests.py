@@ -17,8 +17,8 @@ from gametree.algorithms import ALGORITHMS
 from gametree.errors import ReadingWarning
 from gametree.teaching.flags import GRAPH_FLAGS, TREE_FLAGS, branching
 from gametree.tracing.functions import Algorithm, takes
-from gametree.tutor.by_code.reports import INVITATION
 from gametree.tutor.by_hand.drill_session import DrillSession, opening
+from gametree.tutor.reports import INVITATION
 from gametree.views.stepper_data import packed_json
 
 Form = dict[str, Any]  # a form's fields, without those left empty

@@ -60,7 +60,7 @@ class Definition:
         return _inner(_inner(module, "outer"), tree.name)
 
     def _value(self, default: ast.expr, guard: Guard) -> Any:
-        """Return the value of an edited default, which must be a constant such as `-float("inf")`."""
+        """Return an edited default, which must be constant, as `-float("inf")` is."""
         calls = {ast.unparse(n.func) for n in ast.walk(default) if isinstance(n, ast.Call)}
         tree = ast.fix_missing_locations(ast.Expression(guarded(default, guard.safe)))
         code = guard.bound_into(compile(tree, self.filename, "eval"))

@@ -79,7 +79,7 @@ def _edits_of_field(node: ast.AST, field: str, value: object, words: Vocabulary)
 
 
 def _unless_cheaper(test: ast.expr, function: ast.AST, words: Vocabulary) -> Iterator[ast.expr]:
-    """Yield a test such as `child not in best`, changed so that it lets a cheaper route in as well."""
+    """Yield a test such as `child not in best`, changed to let a cheaper route in as well."""
     match test:
         case ast.Compare(key, [ast.In() | ast.NotIn() as operator], [table]):
             entry = f"{ast.unparse(table)}[{ast.unparse(key)}]"
@@ -229,7 +229,7 @@ def _blocks(block: list[ast.stmt]) -> Iterator[tuple[list[ast.stmt], int, int]]:
 def _additions(
     node: ast.AST, field: str, block: list[ast.stmt], words: Vocabulary
 ) -> Iterator[Edit]:
-    """Yield the lines that are most often left out: to narrow a bound, to cut, to remember a state."""
+    """Yield the lines most often left out: to narrow a bound, to cut, to remember a state."""
     numbers, start = words.like({float}), f"{words.problem}.initial"
     states = list(dict.fromkeys([*words.states, *words.like({str}), start]))
     bounds = [name for name in numbers if any(name in names for names in words.functions.values())]

@@ -47,7 +47,7 @@ def peculiar_to_failure(failing: Iterable[Run], passing: Iterable[Run]) -> dict[
 
 
 def leading_to(run: Run, at: int) -> dict[Location, int]:
-    """Return the lines that fed the Line `at`, or let it run, each with how many steps back it is."""
+    """Return the lines that fed Line `at` or let it run, with how many steps back each is."""
     distances, level = dict[Location, int](), [min(at, run.last_line)]
     for distance in range(MOST_STEPS_BACK):
         for index in level:

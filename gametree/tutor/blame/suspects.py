@@ -155,7 +155,7 @@ class RepairSearch:
         yield from sorted(found, key=lambda each: each[1].rank - weights.get(each[2], 0.5))
 
     def _share_mended(self) -> float:
-        """Return the share of failing cases that the edit fixes, or 0 if it breaks one that passed."""
+        """Return the share of failing cases that the edit fixes, or 0 if it breaks another."""
         if not self._passes(self.plainest, or_answers=True) or not self._all_pass(self.passing):
             return 0
         if self._all_pass([self.plainest, *self.failing]) and self._all_pass(self.rest):

@@ -1,1 +1,1 @@
-"""The diagnosis of a student's function."""
+"""Tests a student's function on small cases, and recognises its mistake."""

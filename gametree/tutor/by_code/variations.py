@@ -253,7 +253,7 @@ class VariedGraph(Graph):
 
 
 def _enlarged(plain: Graph, variation: Variation) -> tuple[State, list[tuple[State, State, float]]]:
-    """Return the start and the edges, with a corridor that leads to S, and dead ends that leave S."""
+    """Return the start and the edges, with a corridor into S and dead ends out of S."""
     corridor = [*(f"N{number}" for number in range(variation.steps)), plain.initial]
     edges = [(a, b, 1) for a, b in pairwise(corridor)]
     # A best-first search has no need to expand the first kind of dead end, but must the second.

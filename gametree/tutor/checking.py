@@ -12,12 +12,12 @@ from gametree.paths.protocol import CONVENTIONS
 from gametree.tracing.functions import Algorithm, name_of, signature_of
 from gametree.tracing.stand_in import other_shape
 from gametree.tracing.wording import plural
+from gametree.tutor.blame.failures import Failure, Survival, examine
 from gametree.tutor.by_code.examiner import Examiner, Trial
-from gametree.tutor.by_code.failures import Failure, Survival, examine
 from gametree.tutor.by_code.game_examiner import GameExaminer
 from gametree.tutor.by_code.memory import Backup
 from gametree.tutor.by_code.path_examiner import PathExaminer
-from gametree.tutor.by_code.reports import Report
+from gametree.tutor.reports import Report
 
 
 def check(function: Algorithm, task: str, **rules: Any) -> Report:

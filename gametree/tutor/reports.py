@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from gametree.errors import GametreeError
 from gametree.tracing.judging import WrongStep
 from gametree.tracing.source_code import Listing
+from gametree.tutor.blame.failures import Failure
 from gametree.tutor.blame.suspects import Findings, Suspect
 from gametree.tutor.by_code.examiner import oddity_of
-from gametree.tutor.by_code.failures import Failure
 from gametree.tutor.mistakes import explained
 from gametree.views.pictures.drawing import draw
 from gametree.views.pictures.picture import Picture
