@@ -15,6 +15,8 @@ from corpus import path_styles as styles
 import gametree as gt
 from gametree.algorithms import ALGORITHMS
 from gametree.paths.protocol import CONVENTIONS
+from gametree.tracing.judging import Task
+from gametree.tracing.paths.judge import first_wrong_in_path
 from gametree.views.pictures.drawing import trace_scene
 from gametree.views.scene import NODE_PAINT
 
@@ -138,6 +140,12 @@ def test_a_route_is_drawn_whole(function):
     assert drawn == list(pairwise(getattr(run.result, "states", run.result)))
 
 
+def test_only_the_tree_view_numbers_the_expansions():
+    run = gt.trace(gt.astar, gt.SlidingPuzzle([1, 4, 2, 3, 0, 5, 6, 7, 8]))
+    assert "order of expansion" in gt.draw(run, view="tree").svg
+    assert "order of expansion" not in gt.draw(run).svg
+
+
 def test_bfs_paints_the_goal_as_found():
     run = gt.trace(gt.bfs, ROMANIA)
     found = run.steps[-2]
@@ -232,13 +240,8 @@ def test_check_blames_the_expansion_or_the_ending(function, algorithm, words):
     assert words in str(gt.check(function, algorithm).first_wrong)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("case", [case for case in corpus.CASES if case[3] == "pass"])
-def test_no_expansion_of_right_code_is_blamed_when_only_its_answer_is_wrong(case):
+def test_no_step_of_right_code_is_blamed_under_its_task(case):
     function, algorithm, rules, _ = case
-
-    def loses_the_start(problem):
-        route = function(problem)
-        return route and getattr(route, "states", route)[1:]
-
-    assert "expands" not in str(gt.check(loses_the_start, algorithm, **rules).first_wrong)
+    run = gt.trace(function, ROMANIA).run
+    assert first_wrong_in_path(run, ROMANIA, Task(algorithm, rules)) is None

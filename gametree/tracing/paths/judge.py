@@ -5,6 +5,7 @@ stop short. So only what none of them could do is wrong. `check` sets a task, an
 holds the route and the order of expansion to that algorithm.
 """
 
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -25,8 +26,6 @@ from gametree.tracing.runs import GameCall, Run
 from gametree.tracing.stories import key_of
 from gametree.tracing.value_text import number, preview
 from gametree.tracing.wording import shortened
-
-NOT_A_ROUTE = "It must return a list of states from the start to the goal, a Route, or None."
 
 
 def first_wrong_in_path(run: Run, problem: Any, task: Task | None = None) -> WrongStep | None:
@@ -227,7 +226,7 @@ class TaskJudge:
         if result is None:
             return "It returns None, but there is a route." if self._best < inf else ""
         if (states := self.states(result)) is None:
-            return NOT_A_ROUTE
+            return "It must return a list of states from the start to the goal, a Route, or None."
         if broken := _broken_route(self.graph, states, result):
             return broken
         if not states or not self.graph.is_goal(states[-1]):
@@ -408,13 +407,10 @@ class TaskJudge:
         rule = self.rules.get("repeats")
         if rule not in ("closed", "tree") or self._best < inf:
             return None
-        if sorted(map(str, order)) == sorted(map(str, _merged(self._correct_order))):
+        correct = [state for state, _ in groupby(self._correct_order)]  # as in `expansions_of`
+        if Counter(order) == Counter(correct):
             return None
         return WrongOrder(f"It does not expand each state as often as repeats={rule!r} does.")
-
-
-def _merged(order: list[State]) -> list[State]:
-    return [state for state, _ in groupby(order)]
 
 
 def _depth(node: Node) -> int:

@@ -118,7 +118,9 @@ class PathNarrator(Narrator):
         for node in nodes:
             node.parent = None if node.parent is None else renumbered[node.parent]
             node.children = [renumbered[child] for child in node.children if child in renumbered]
-        return replace(story, nodes=nodes, estimates=self.estimates, kind="search")
+        return replace(
+            story, nodes=nodes, estimates=self.estimates, kind="search", order_meaning=""
+        )
 
     def _on_the_map(
         self, changes: dict[int | Edge, NodeStyle], renumbered: dict[int, int]
