@@ -168,6 +168,7 @@ def test_a_pass_has_no_first_wrong_step_and_every_failure_has_one():
         assert gt.check(function, "minimax").first_wrong
 
 
+@pytest.mark.slow
 def test_any_code_can_be_edited():
     for function, *_ in (games.CASES + paths.CASES)[::3] + [(paths.ucs_lazy_deletion,)]:
         [definition] = definitions = definitions_of([function.__code__])

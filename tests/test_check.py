@@ -15,7 +15,7 @@ CORPUS = game_solutions.CASES + path_solutions.CASES
 
 @pytest.mark.parametrize(
     ("function", "task", "rules", "expected"),
-    CORPUS,
+    [pytest.param(*case, marks=[pytest.mark.slow] * bool(n % 8)) for n, case in enumerate(CORPUS)],
     ids=lambda case: getattr(case, "__name__", ""),
 )
 def test_the_corpus(function, task, rules, expected, capsys):

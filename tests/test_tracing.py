@@ -182,6 +182,7 @@ def test_odd_functions_are_still_told():
     assert "not a route" in str(gt.step(lambda problem: 7, gt.romania()).traces[0])
 
 
+@pytest.mark.slow
 def test_long_runs_are_refused_and_the_tracer_is_restored():
     def endless(game, state):
         while True:

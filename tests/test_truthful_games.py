@@ -1,9 +1,10 @@
 """A game's story shows what the function did, and accuses only wrong code."""
 
 import re
+from collections import Counter
 from functools import partial
 from itertools import count
-from math import inf
+from math import inf, log, sqrt
 from random import Random
 
 import pytest
@@ -46,9 +47,10 @@ def name(function):
     return getattr(function, "func", function).__name__
 
 
+@pytest.mark.parametrize("many", [4, pytest.param(30, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("function", RIGHT, ids=name)
-def test_right_code_is_never_accused(function):
-    for game in *trees(30), *map(gt.TicTacToe, BOARDS[::3]):
+def test_right_code_is_never_accused(function, many):
+    for game in *trees(many), *map(gt.TicTacToe, BOARDS[3:] if many < 30 else BOARDS[::3]):
         run = gt.trace(function, game)
         assert run.first_wrong is None, game
         assert not any(mark.expected for step in run.steps for mark in step.changes.values())
@@ -150,6 +152,7 @@ def test_a_wrong_value_comes_before_a_result_of_the_wrong_shape():
     assert str(wrong).startswith("It returned 12 for B. MIN should have returned 3")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("function", RIGHT, ids=name)
 def test_right_code_that_gives_only_the_value_is_accused_of_nothing_else(function):
     for game in trees(8):
@@ -186,6 +189,45 @@ def test_a_monte_carlo_search_is_shown_and_not_judged(simulate, board, times, se
     run = gt.trace(flat_monte_carlo, gt.TicTacToe(board), simulate=simulate, times=times, pick=pick)
     assert run.first_wrong is None and "not judged" in run.story.legend
     assert "justif" not in str(run) and "pruned" not in str(run)
+
+
+def uct(game, state, iterations):
+    visits, totals, children, dice = Counter(), Counter(), {}, Random(0)
+
+    def ucb(parent, child):
+        sign = 1 if game.to_move(parent) == gt.MAX else -1
+        if not visits[child]:
+            return inf
+        return sign * totals[child] / visits[child] + sqrt(2 * log(visits[parent]) / visits[child])
+
+    for _ in range(iterations):
+        path = [state]
+        while path[-1] in children:
+            path.append(max(children[path[-1]], key=partial(ucb, path[-1])))
+        if not game.is_terminal(leaf := path[-1]):
+            children[leaf] = {game.result(leaf, move): move for move in game.actions(leaf)}
+        outcome = play_out(game, leaf, dice.choice)
+        visits.update(path)
+        totals.update(dict.fromkeys(path, outcome))
+    best = max(children[state], key=visits.get)
+    return totals[best] / visits[best], children[state][best]
+
+
+@pytest.mark.parametrize("iterations", [6, 30])
+def test_a_students_monte_carlo_tree_search_is_not_judged(iterations):
+    run = gt.trace(uct, gt.TicTacToe("....O.XXO"), iterations=iterations)
+    assert run.error is None and run.first_wrong is None and "not judged" in run.story.legend
+
+
+def test_code_that_cannot_be_followed_is_still_checked():
+    def reads_the_tree_itself(game, state):
+        if game.is_terminal(state):
+            return game.utility(state), None
+        return max((reads_the_tree_itself(game, c)[0], m) for m, c in enumerate(state.children))
+
+    report = gt.check(reads_the_tree_itself, "minimax")
+    assert not report.passed and report.step().traces[0].first_wrong is None
+    assert report.first_wrong and report.counterexample
 
 
 def rescaling(game, state, leaf, inner, inline, depth=0):

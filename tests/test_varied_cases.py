@@ -15,14 +15,19 @@ from gametree.paths.protocol import CONVENTIONS
 from gametree.tutor.by_code.path_examiner import PathExaminer
 
 
-@pytest.mark.parametrize(("task", "old", "new"), WRONG)
+def sampled(cases):
+    """Return the cases, all but every fourth marked as slow."""
+    return [pytest.param(*c, marks=[pytest.mark.slow] * bool(n % 4)) for n, c in enumerate(cases)]
+
+
+@pytest.mark.parametrize(("task", "old", "new"), sampled(WRONG))
 def test_code_that_needs_kind_cases_fails(task, old, new):
     report = gt.check(changed(task, old, new), task)
     assert not report.passed and report.first_wrong
     assert report.html.count("<img") == 2
 
 
-@pytest.mark.parametrize(("task", "old", "new"), RIGHT)
+@pytest.mark.parametrize(("task", "old", "new"), sampled(RIGHT))
 def test_unusual_right_code_passes(task, old, new):
     assert gt.check(changed(task, old, new), task).passed
 
@@ -32,11 +37,13 @@ def test_unusual_right_code_passes(task, old, new):
     [(style, "minimax") for style in game_styles.STYLES[:-1]]  # the last one only guesses
     + [(path_styles.library_queue, "ucs"), (path_styles.wrapped_nodes, "ucs")],
 )
+@pytest.mark.slow
 def test_other_styles_pass(function, task):
     assert gt.check(function, task).passed
 
 
 @pytest.mark.parametrize("task", GRAPH_KINDS)
+@pytest.mark.slow
 def test_our_own_search_is_right_on_every_case_under_every_rule(task):
     row = ALGORITHMS[task]
     for values in product(*(CONVENTIONS[rule] for rule in row.rules)):
