@@ -189,6 +189,7 @@ def test_an_emptied_table_is_never_saved_over_the_students_file(student, tmp_pat
         "x, n = 3, 0\nwhile n < 2:\n    x = x * x\n    n += 1",
     ],
 )
+@pytest.mark.slow
 def test_an_edit_is_stopped_before_its_memory_runs_away(student, extra):
     report = gt.check(student("blank = lambda n: [0] * n", extra).solve, "minimax")
     gc.collect()

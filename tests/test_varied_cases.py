@@ -78,6 +78,7 @@ def test_rescaled_values_fail_but_right_moves_are_recognised(factor, moves_are_r
 
 
 @pytest.mark.parametrize("name", mutation.TASKS)
+@pytest.mark.slow
 def test_a_sample_of_mutants_fails_exactly_when_it_does_harm(name):
     for mutant in Random(name).sample(mutation.mutants(mutation.solutions()[name]), 3):
         harmful, failed = mutation.verdicts(mutant, name, runs=300)
