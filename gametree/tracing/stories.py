@@ -27,7 +27,7 @@ class PictureNode:
 class NodeStyle(NamedTuple):
     """How a node or an edge is drawn from some step on."""
 
-    status: str  # such as "current", "done" or "cut". pictures/scene.py gives each its colours.
+    status: str  # such as "current", "done" or "cut". views/scene.py gives each its colours.
     note: str = ""  # a value, a bound or a cost. A Monte Carlo node has up to three lines.
     window: tuple[str, str] = ("", "")  # alpha and beta
     expected: str = ""  # the correct value, shown only where the note differs from it

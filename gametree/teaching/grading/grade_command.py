@@ -134,12 +134,12 @@ def _summarise(gradebook: Gradebook, batch: list[Work], graded: list[Graded]) ->
         print(f"Set aside for the student's other file ({len(older)}): {'; '.join(older)}")
     _list_mistakes(graded)
     written = [part.name for part in gradebook.assignment.parts if part.written]
-    due = [
+    to_mark = [
         g
         for g in graded
         if g.entry.work.submission.gradable and (g.counts_for or not g.owner.people)
     ]
-    missing = sum(not one.row.get(name) for one in due for name in written)
+    missing = sum(not one.row.get(name) for one in to_mark for name in written)
     print(f"{plural(missing, 'written mark')} still missing.")
     if STAMP not in gradebook.sheet.header and "comment" in gradebook.sheet.header:
         print("The column `comment` is shown on students' pages. Put private notes in another.")
