@@ -1,4 +1,4 @@
-"""The one table of algorithms. To add one, write its function, its row here, and its lesson."""
+"""The one table of algorithms."""
 
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple

@@ -1,4 +1,4 @@
-"""A story: the nodes of a picture, and the steps that restyle them. Views read nothing else."""
+"""A story: the nodes of a picture, and the steps that restyle them."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field

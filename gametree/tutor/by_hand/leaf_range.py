@@ -14,7 +14,7 @@ from gametree.tutor.by_hand.pruning import (
     LEAVES_BY_LEVEL,
     AlteredTree,
     PruningQuestion,
-    random_tree,
+    draw_pruning_tree,
 )
 from gametree.tutor.by_hand.ranges import (
     NOTHING,
@@ -183,7 +183,7 @@ def build_leaf_range(level: int, dice: Dice) -> Tree:
     From level 2, the marked branch is not beside x. Seeds depend on it, so it may not change.
     """
     while True:
-        tree = random_tree(level, dice, unknown=dice.between(0, LEAVES_BY_LEVEL[level] - 2))
+        tree = draw_pruning_tree(level, dice, unknown=dice.between(0, LEAVES_BY_LEVEL[level] - 2))
         if not any(leaf.name for leaf in leaves(tree)):
             continue
         try:

@@ -84,7 +84,7 @@ class PruningQuestion(Question[Tree]):
         return trace(alphabeta, tree, **rules)
 
 
-def random_tree(level: int, dice: Dice, unknown: int | None = None) -> Tree:
+def draw_pruning_tree(level: int, dice: Dice, unknown: int | None = None) -> Tree:
     """Return a tree of distinct leaves. Seeds depend on it, so it may not change.
 
     The leaf at the index `unknown`, if there is one, is named x.

@@ -16,7 +16,7 @@ from gametree.tracing.value_text import number
 from gametree.tracing.wording import listed, plural
 from gametree.tutor.by_hand.base import AnswerPart, RuleChoices, Worked
 from gametree.tutor.by_hand.marking import read_number
-from gametree.tutor.by_hand.pruning import Orders, PruningQuestion, random_tree
+from gametree.tutor.by_hand.pruning import Orders, PruningQuestion, draw_pruning_tree
 from gametree.tutor.by_hand.tree_marking import leaves_under
 from gametree.tutor.dice import Dice
 from gametree.views.pictures.drawing import draw
@@ -192,7 +192,7 @@ def build_reorder(level: int, dice: Dice) -> Tree:
     Neither the tree as drawn nor its mirror comes near. Seeds depend on it, so it may not change.
     """
     while True:
-        posed = ReorderQuestion("reorder", random_tree(level, dice))
+        posed = ReorderQuestion("reorder", draw_pruning_tree(level, dice))
         inner, most = inner_nodes(posed.root), posed.pruned(posed.best)
         mirror = {node: node.children[::-1] for node in inner}
         best_first = {
