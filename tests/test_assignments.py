@@ -47,6 +47,7 @@ def test_an_exercise_leaks_nothing(name):
     assert "assert " not in exercise and "Binder keeps nothing" in exercise[:600]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_nbgrader_gives_the_solution_everything_and_the_blank_nothing(name, tmp_path, monkeypatch):
     """`release` sees that our own grader does."""

@@ -30,6 +30,7 @@ def rows(out, delimiter=","):
         return {row["file"]: row for row in csv.DictReader(file, delimiter=delimiter)}
 
 
+@pytest.mark.slow
 def test_every_habit_and_accident_gets_its_due(tmp_path, capsys):
     habits = [*ORDINARY.values(), *ACCIDENTS.values()]
     due = write_class(tmp_path / "in", habits)

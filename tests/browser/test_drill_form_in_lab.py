@@ -1,3 +1,4 @@
+import pytest
 from test_drill_in_lab import Drill
 
 import gametree as gt
@@ -5,6 +6,7 @@ import gametree as gt
 KINDS = ["admissible", "leaf_range", "reorder", "iterative_deepening", "ida_star"]
 
 
+@pytest.mark.slow
 def test_each_kind_is_answered_in_its_form(lab):
     page = lab.run(["import gametree as gt", *(f"gt.practice({kind!r})" for kind in KINDS)])
     for index, kind in enumerate(KINDS):

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 import gametree as gt
@@ -26,6 +27,7 @@ class Drill:
             self.page.keyboard.press(key)
 
 
+@pytest.mark.slow
 def test_a_tree_by_keyboard(lab):
     page = lab.run(["import gametree as gt", "gt.practice(gt.Tree([[3, 8], [2, 9], [1, [5, 6]]]))"])
     drill, cells = Drill(page), page.locator(".jp-Cell").count()
@@ -76,6 +78,7 @@ def test_a_graph_by_mouse(lab):
     assert lab.errors() == []
 
 
+@pytest.mark.slow
 def test_a_drill_says_when_its_kernel_has_restarted(lab):
     page = lab.run(["import gametree as gt", 'gt.practice("minimax")'])
     drill = Drill(page)

@@ -14,6 +14,7 @@ def code_cells(lesson):
     return [cell for cell in nbformat.read(lesson, 4).cells if cell.cell_type == "code"]
 
 
+@pytest.mark.slow
 @each_lesson
 def test_shows_its_saved_pictures_and_then_runs_without_an_error(lab, lesson, monkeypatch):
     for name, value in lab.server.environment.items():
@@ -42,6 +43,7 @@ def test_shows_its_saved_pictures_and_then_runs_without_an_error(lab, lesson, mo
     expect(page.locator(".jp-CodeCell .jp-InputPrompt")).to_have_text(prompts)
 
 
+@pytest.mark.slow
 def test_errors_are_noticed(lab):
     """The test above would pass on anything if a new JupyterLab marked errors differently."""
     lost = {"application/vnd.jupyter.widget-view+json": {"model_id": "lost", "version_major": 2}}

@@ -60,6 +60,7 @@ def test_tic_tac_toe(lab):
     assert lab.errors() == []
 
 
+@pytest.mark.slow
 def test_connect_four(lab):
     board = Board(lab, "gt.ConnectFour('4455')")
     board.button("column 3").click()
@@ -70,6 +71,7 @@ def test_connect_four(lab):
     board.says("Game over: X wins. You win!")
 
 
+@pytest.mark.slow
 def test_kalah_gives_an_extra_turn_that_a_double_click_does_not_spend(lab):
     board = Board(lab, "gt.Kalah()")
     board.button("MAX pit 3").dblclick(delay=100)
@@ -78,6 +80,7 @@ def test_kalah_gives_an_extra_turn_that_a_double_click_does_not_spend(lab):
     board.says("You played pit 2. The computer played pit")
 
 
+@pytest.mark.slow
 def test_chess_by_mouse_and_promotion_by_keyboard(lab):
     board = Board(lab, "gt.Chess('7k/P7/8/6K1/8/8/8/8 w - - 0 1')")
     board.button("g5").click()
@@ -92,6 +95,7 @@ def test_chess_by_mouse_and_promotion_by_keyboard(lab):
     board.says("making a rook. Checkmate. Game over: White wins. You win!")
 
 
+@pytest.mark.slow
 def test_a_students_game_by_keyboard_and_by_mouse(lab):
     board = Board(lab, "Nim()", NIM)
     expect(board.root.get_by_role("img")).to_contain_text("<b>|")
@@ -105,6 +109,7 @@ def test_a_students_game_by_keyboard_and_by_mouse(lab):
     board.says("The computer played take 3. Game over: MIN wins.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["time.sleep(20)", "1 / 0"])
 def test_play_goes_on_after_an_interrupt_or_an_error(lab, fault):
     faulty = f"""
@@ -131,6 +136,7 @@ class Faulty(Nim):
     assert lab.errors() == []
 
 
+@pytest.mark.slow
 def test_go_by_mouse_and_a_pass_by_keyboard(lab):
     board = Board(lab, "gt.Go(komi=30)")
     expect(board.root.get_by_label("Show move values")).to_have_count(0)

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 SLOW = """
@@ -13,6 +14,7 @@ except KeyboardInterrupt:
 """
 
 
+@pytest.mark.slow
 def test_a_slow_plot_shows_progress_and_wipes_it_when_interrupted(lab):
     page = lab.run(["import time\nimport gametree as gt"])
     cell = "jupyterapp.shell.currentWidget.content.model.cells.get(0)"

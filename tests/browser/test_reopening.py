@@ -1,6 +1,7 @@
 """What is left of a notebook's widgets after a reload, on the next day, and in an export."""
 
 import nbformat
+import pytest
 from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
@@ -37,6 +38,7 @@ def shows_stills(page):
     expect(lines).to_have_text(INVITATIONS)
 
 
+@pytest.mark.slow
 def test_run_save_reload_shut_down_reopen_and_step(lab):
     page = lab.run(CELLS)
     expect(page.locator(".gt-still:visible")).to_have_count(0)
@@ -81,6 +83,7 @@ def test_run_save_reload_shut_down_reopen_and_step(lab):
     steps(page)
 
 
+@pytest.mark.slow
 def test_a_board_plays_on_a_busy_machine_and_a_stepper_steps_in_a_box(lab):
     lab.page.add_init_script(BUSY_MACHINE)
     page = lab.run([CELLS[0], CELLS[2], f"import ipywidgets\nipywidgets.VBox([{CELLS[1]}])"])

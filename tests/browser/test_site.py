@@ -147,6 +147,7 @@ def test_a_lesson_steps_and_shows_formulas_and_pictures_without_python(page, bas
     assert [url for url in requests if "pyodide" in url or "python" in url] == []
 
 
+@pytest.mark.slow
 def test_every_lesson_fits_a_phone_and_its_steppers_step(page, site):
     trouble = confine(page, site.as_uri())
     page.set_viewport_size({"width": 390, "height": 800})

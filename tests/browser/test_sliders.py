@@ -1,5 +1,6 @@
 """Slider panels in real JupyterLab."""
 
+import pytest
 from playwright.sync_api import expect
 
 PATIENCE = 30_000  # milliseconds
@@ -34,6 +35,7 @@ def slide(page, key):
     page.locator(".jp-OutputArea").get_by_role("slider").press(key)
 
 
+@pytest.mark.slow
 def test_the_controls_redraw_a_plot_and_survive_an_error(lab):
     page = lab.run([PLOT])
     first = picture(page, "branching=3, order=random")
@@ -60,6 +62,7 @@ def test_a_slider_redraws_a_tree(lab):
     assert lab.errors() == []
 
 
+@pytest.mark.slow
 def test_each_slider_has_a_name_for_a_screen_reader(lab):
     tree = "lambda wide=2, deep=1: gt.random_tree(wide, deep, seed=1)"
     page = lab.run(["import gametree as gt", f"gt.sliders({tree}, wide=(2, 3), deep=(1, 3))"])
