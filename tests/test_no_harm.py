@@ -4,6 +4,7 @@ import gc
 import importlib
 import io
 import logging
+import os
 import random
 import sqlite3
 import sys
@@ -132,6 +133,10 @@ UNSAVED = {
     "iterator": lambda: iter([1, 2]),
     "generator": lambda: (n for n in range(3)),
     "method of a file": lambda: [{"write": sys.stderr.write}],
+    "open": lambda: open,
+    "function that writes to an open file": lambda: os.write,
+    "function that changes a setting": lambda: os.chdir,
+    "function that reaches every global": lambda: globals,
     "too large": lambda: bytearray(memory.MOST_ITEMS + 1),
 }
 

@@ -208,7 +208,9 @@ class Backup:
 
     def _visit_object(self, thing: Any, variable: Variable) -> None:
         kinds = type(thing).__mro__
-        if not all(map(_is_known, kinds)):
+        # `os.write` has the same type as `[].append`, but what it changes cannot be saved.
+        of_module = types.BuiltinFunctionType in kinds and isinstance(thing.__self__, ModuleType)
+        if of_module or not all(map(_is_known, kinds)):
             self.unsaved.append(variable)
             return
         self._reach(filter(is_students, kinds), variable)
