@@ -31,7 +31,8 @@ STATELESS = re.compile(
     r"gametree\..*|_?(abc|bisect|collections|copy|dataclasses|enum|functools|heapq|itertools|json"
     r"|math|operator|pathlib|pprint|queue|re|reprlib|statistics|types|typing|fractions|decimal)\..*"
     r"|builtins\.(?!(globals|locals|vars|getattr|eval|exec|input|breakpoint|__import__)$).*"
-    r"|time\.(time|monotonic|perf_counter|process_time)|random\..*|numpy\.(?!set)\w+"
+    r"|time\.(time|monotonic|perf_counter|process_time)|random\..*"
+    r"|numpy\.(_?core\.\w+\.)?(?!set)\w+"
 )
 # The library classes whose objects never change, or hold all that they have in attributes.
 PLAIN = re.compile(
