@@ -73,7 +73,7 @@ SAVED = {
     "deque": ("x = collections.deque([1, 2], 2)", "x.append(3)", "x"),
     "equal but other": ("x = [1]", "x[0] = 1.0", "x"),
     "numpy": ("x = np.ones(3)", "x[0] = np.nan", "x"),
-    "numpy functions": ("x = np.ones(3)", "x[np.argmax(x)] = np.dot(x, x)", "x"),
+    "numpy functions": ("x = np.ones(3)", "x[np.argmax(x)] = np.dot(2, 3)", "x"),
     "numpy view": ("x = np.ones((2, 2)); row = x[0]", "row[0] = 5", "x"),
     "bytes": ("x = bytearray(b'a'), array.array('i', [1])", "x[0].append(1); x[1][0] = 2", "x"),
     "slots": (
