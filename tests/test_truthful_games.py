@@ -7,6 +7,7 @@ from itertools import count
 from math import inf, log, sqrt
 from random import Random
 
+import numpy
 import pytest
 from corpus import game_solutions as corpus
 from corpus.game_styles import STYLES
@@ -300,3 +301,22 @@ def test_the_line_lit_when_a_call_returns_is_its_return(function):
     run = gt.trace(function, gt.Tree(LECTURE))
     returning = {run.source[f.row].split()[0] for f in run.frames if f.returned is not None}
     assert returning == {"return"}
+
+
+GENERATOR = numpy.random.default_rng(1)
+
+
+def one_play_out_each(game, state):
+    scores = {}
+    for move in game.actions(state):
+        end = game.result(state, move)
+        while not game.is_terminal(end):
+            moves = game.actions(end)
+            end = game.result(end, moves[GENERATOR.integers(len(moves))])
+        scores[move] = game.utility(end)
+    move = max(scores, key=scores.get)
+    return scores[move], move
+
+
+def test_play_outs_with_numpy_s_dice_are_not_judged():
+    assert gt.trace(one_play_out_each, gt.TicTacToe("....O.XXO")).first_wrong is None

@@ -19,6 +19,9 @@ from gametree.tracing.wording import listed, plural
 
 MOST_LISTED = 6
 
+# numpy's generators are compiled, so their calls are known only by these names in the code.
+NUMPY_RANDOM = {"random", "choice", "integers", "randint", "shuffle", "permutation"}
+
 
 def why_not_judged(search: GameSearch, proof: Proof, values: Values, task: Task | None) -> str:
     """Return why the steps of this run cannot be judged, or "" if they can."""
@@ -30,7 +33,8 @@ def why_not_judged(search: GameSearch, proof: Proof, values: Values, task: Task 
         return "it searches some positions more than once"
     if task:  # which promises that the function was meant to search exactly
         return ""
-    if "random" in search.run.modules:
+    names = {name for call in search.run.calls for name in call.code.co_names}
+    if "random" in search.run.modules or names & NUMPY_RANDOM:
         return "it makes random choices"
     if not proof.all_values_seen:
         return "it gets some values without asking the game"

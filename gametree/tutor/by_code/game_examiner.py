@@ -1,10 +1,11 @@
 """Tests a student's game search, and recognises its mistake by what it does."""
 
 from collections.abc import Iterable
-from itertools import product
+from itertools import pairwise, product
 from math import inf
 from typing import Any
 
+from gametree.errors import is_number
 from gametree.games.protocol import CHANCE, MAX, MIN
 from gametree.games.tree import Tree, TreeNode, leaves, preorder
 from gametree.tracing.games.values import decision
@@ -140,7 +141,15 @@ def _acts_alike(search: ModelSearch, mistake: GameMistake, trial: Trial) -> bool
     value, move = trial.outcome.run.result
     if mistake.about_pruning and search.read != _read(trial.outcome):
         return False  # many slips with a window give the same values
+    if search.model.window == "swapped" and not _passes_a_backward_window(trial.outcome):
+        return False  # any slip that shuts every window at once reads the same leaves
     return move == search.move if mistake.spoils == "move" else _equal(value, search.value)
+
+
+def _passes_a_backward_window(outcome: Outcome) -> bool:
+    """Return whether some call was given a window such as (inf, -inf)."""
+    given = (filter(is_number, call.arguments.values()) for call in outcome.run.calls)
+    return any(a == -b > 0 for numbers in given for a, b in pairwise(numbers))
 
 
 def _solution(subject: Tree) -> tuple[float, list[Any]]:
