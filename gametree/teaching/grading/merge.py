@@ -12,12 +12,8 @@ from gametree.teaching.grading.submissions import Submission
 from gametree.teaching.grading.tables import is_resaved, may_be_converted
 
 SUMS = ("score", "out_of", "total")
-WHOLE = {
-    "score",
-    "out_of",
-    "status",
-    "file",
-}  # a script leaves these out, and a spreadsheet does not
+# A spreadsheet saves these columns too. A script that fills in marks leaves them out.
+WHOLE = {"score", "out_of", "status", "file"}
 
 
 def merge(sheet: MarkSheet, entries: list[LedgerEntry]) -> list[LedgerEntry]:
@@ -95,10 +91,10 @@ def _refuse_repeated_rows(sheet: MarkSheet, found: list[LedgerEntry | None]) -> 
 
 def _refuse_moved_cells(sheet: MarkSheet, rows: list[tuple[SheetRow, LedgerEntry]]) -> None:
     """Refuse the sheet if cells that we wrote have changed places between rows."""
+    written = [(row, entry.written[row[STAMP]]) for row, entry in rows]
     for columns in ["student"], ["file"], sheet.automatic, [*sheet.parts, "total"]:
         if not set(columns) <= set(sheet.header):
             continue
-        written = [(row, entry.written[row[STAMP]]) for row, entry in rows]
         moved = [(row, old) for row, old in written if not _agree(sheet, columns, row, old)]
         # A row whose new cells came from no other changed row was typed. A circle remains.
         while typed := [

@@ -110,8 +110,8 @@ def is_file_of(entry: LedgerEntry, work: Work) -> bool:
 
 
 def settle(entry: LedgerEntry, work: Work) -> None:
-    """Give an entry that was known only from the sheet its file, and so tell what was typed."""
-    shown, entry.work = entry.id, work
+    """Tell what was typed in an entry known only from the sheet, now that its file is graded."""
+    shown = entry.id
     entry.typed_for = dict.fromkeys(entry.typed, work.digest)
     if shown and not is_resaved(shown, work.submission.student):
         entry.type("student", shown, work.digest)
